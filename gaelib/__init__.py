@@ -1,0 +1,45 @@
+"""Graph autoencoders, reproduced in notebooks."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+__version__ = "0.1.0"
+
+# Imported on first use, so that the command line answers without waiting for torch.
+_HOMES = {
+    "Embedder": "gaelib.embedder",
+    "Method": "gaelib.methods",
+    "benchmark": "gaelib.experiments.benchmark",
+    "compare": "gaelib.experiments.compare",
+    "evaluate": "gaelib.evaluation",
+    "list_methods": "gaelib.methods",
+    "load": "gaelib.data.datasets",
+    "recipe": "gaelib.methods.recipe",
+    "register": "gaelib.methods",
+    "results": "gaelib.experiments.records",
+    "split": "gaelib.evaluation",
+}
+__all__ = list(_HOMES)
+
+if TYPE_CHECKING:
+    from gaelib.data.datasets import load as load
+    from gaelib.embedder import Embedder as Embedder
+    from gaelib.evaluation import evaluate as evaluate
+    from gaelib.evaluation import split as split
+    from gaelib.experiments.benchmark import benchmark as benchmark
+    from gaelib.experiments.compare import compare as compare
+    from gaelib.experiments.records import results as results
+    from gaelib.methods import Method as Method
+    from gaelib.methods import list_methods as list_methods
+    from gaelib.methods import register as register
+    from gaelib.methods.recipe import recipe as recipe
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'gaelib' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *_HOMES})

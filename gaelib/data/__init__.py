@@ -1,0 +1,1 @@
+"""Data sets and users' graphs, as PyG objects."""

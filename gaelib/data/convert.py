@@ -1,0 +1,1 @@
+from gaelib.data.clean import clean as as_graph

@@ -1,0 +1,42 @@
+"""The evaluation protocols, for gaelib's methods and for embeddings from anywhere else."""
+
+from typing import Any
+
+import torch
+
+from gaelib.data.convert import as_graph
+from gaelib.evaluation.base import Scores, Split
+from gaelib.evaluation.clusters import ClusterSplit
+from gaelib.evaluation.links import LinkSplit
+from gaelib.evaluation.nodes import NodeSplit
+from gaelib.methods.settings import ProbeSettings
+from gaelib.names import match, unknown
+from gaelib.runtime import check_seed
+
+SPLITS: dict[str, type[Split]] = {
+    "link_prediction": LinkSplit,
+    "node_classification": NodeSplit,
+    "clustering": ClusterSplit,
+}
+
+
+def split(task: str, graph: Any, seed: int = 0) -> Split:
+    """The split that `benchmark` uses for this task, graph and seed. Train on its `graph`."""
+    return SPLITS[match("task", task, SPLITS)].draw(as_graph(graph), check_seed(seed))
+
+
+def evaluate(split: Split, embeddings: Any, **probe: Any) -> Scores:
+    """The test scores of a nodes × width matrix, in percent. Links are scored by dot product.
+
+    `probe` may set `probe_decay` and `probe_normalize`.
+    """
+    for key in probe.keys() - ProbeSettings.model_fields.keys():
+        raise unknown("probe setting", key, ProbeSettings.model_fields)
+    z = torch.as_tensor(embeddings).detach().float()
+    if z.dim() != 2 or len(z) != split.graph.num_nodes:
+        raise ValueError(
+            f"Expected one row for each of {split.graph.num_nodes} nodes, got {tuple(z.shape)}."
+        )
+    if not z.isfinite().all():
+        raise ValueError("The embeddings are not finite.")
+    return split.score(z, ProbeSettings(**probe)).test

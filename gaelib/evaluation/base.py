@@ -1,0 +1,82 @@
+"""What the tasks share: a split, and reading a run at its checkpoints."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import ClassVar
+
+import torch
+from torch import Tensor
+from torch_geometric.data import Data
+
+from gaelib.methods.settings import ProbeSettings
+from gaelib.model import Model
+from gaelib.nn.graph import Graph
+
+Scores = dict[str, float]
+
+
+@dataclass
+class Reading:
+    """A model's scores at one checkpoint, in percent. Only `validation` may choose anything."""
+
+    validation: float | None
+    test: Scores
+    optimistic: Scores
+
+
+@dataclass
+class Split(ABC):
+    """`graph` is all that a model may train on."""
+
+    graph: Data
+    seed: int
+
+    # Raise this when a change to the protocol moves scores: stored runs are then redone.
+    revision: ClassVar[int] = 1
+    # Whether the released scripts report their best test score over the checkpoints.
+    released_code_peeks: ClassVar[bool] = True
+
+    @classmethod
+    @abstractmethod
+    def draw(cls, graph: Data, seed: int) -> "Split": ...
+
+    @property
+    @abstractmethod
+    def fingerprint(self) -> str: ...
+
+    @abstractmethod
+    def score(self, z: Tensor, probe: ProbeSettings) -> Reading:
+        """Scores fixed embeddings."""
+
+    def read(self, model: Model, graph: Graph) -> Reading:
+        """Scores a model in training."""
+        return self.score(model.embed(graph), model.recipe.settings)
+
+    def choose(self, readings: dict[int, Reading]) -> tuple[int, Scores]:
+        """The epoch to report (the best on validation, else the last) and the optimistic scores."""
+        validated = {e: r.validation for e, r in readings.items() if r.validation is not None}
+        epoch = max(validated, key=validated.__getitem__) if validated else max(readings)
+        if not self.released_code_peeks:
+            return epoch, readings[epoch].optimistic
+        candidates = [reading.optimistic for reading in readings.values()]
+        return epoch, max(candidates, key=lambda scores: next(iter(scores.values())))
+
+
+def unlabelled(graph: Data) -> Data:
+    """The graph with no label, mask or other attribute that could carry test data."""
+    kept = "x", "edge_index", "edge_weight", "num_nodes", "name", "node_ids", "feature_names"
+    return Data(**{key: graph[key] for key in kept if key in graph})
+
+
+def class_labels(graph: Data, task: str) -> Tensor:
+    """One class per node, numbered from 0; a negative label means none."""
+    if graph.y is None:
+        raise ValueError(f"{task} needs node labels, and this graph has no y.")
+    y = torch.as_tensor(graph.y).squeeze()
+    if y.shape != (graph.num_nodes,) or (y != y.long()).any():
+        raise ValueError(f"{task} needs one whole-number class per node in y.")
+    labels = torch.full_like(y, -1, dtype=torch.long)
+    classes, labels[y >= 0] = y[y >= 0].unique(return_inverse=True)
+    if len(classes) < 2:
+        raise ValueError(f"{task} needs at least two classes, and y has {len(classes)}.")
+    return labels

@@ -1,0 +1,1 @@
+"""Running grids of experiments and keeping their records."""

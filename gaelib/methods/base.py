@@ -1,0 +1,71 @@
+"""What a method is."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, ClassVar, NamedTuple
+
+import torch
+from torch import Tensor, nn
+
+from gaelib.methods import settings as shared
+from gaelib.nn.decoders import DotDecoder
+from gaelib.nn.encoder import Encoder
+from gaelib.nn.graph import Graph
+
+
+class Objective(NamedTuple):
+    loss: Callable[[Graph], Tensor]
+    optimizer: torch.optim.Optimizer
+
+
+class Method(nn.Module):
+    """Composes parts and returns a loss. Only `loss` must be written; the rest are hooks."""
+
+    Settings: ClassVar[type[shared.Settings]] = shared.Settings
+    recipe_file: ClassVar[str | None] = None
+    # Raise this when a change to a built-in method moves its scores: stored runs are then redone.
+    revision: ClassVar[int] = 1
+    # Only a supervised method is given the training labels, as `graph.y`.
+    supervised: ClassVar[bool] = False
+
+    def __init__(self, settings: Any, num_features: int, num_classes: int = 0) -> None:
+        super().__init__()
+        self.settings, self.num_features, self.num_classes = settings, num_features, num_classes
+        self.progress = 0.0  # the share of the epochs that are done
+        self.encoder = self.make_encoder()
+        self.edge_decoder: nn.Module = DotDecoder()
+        self.build()
+
+    def make_encoder(self) -> Encoder:
+        s = self.settings
+        widths = [self.num_features, *s.widths]
+        return Encoder(widths, s.encoder, s.heads, s.dropout, s.norm, s.activation)
+
+    def build(self) -> None:
+        """Creates the modules beside the encoder."""
+
+    def prepare(self, graph: Graph) -> None:
+        """Runs once before training, to compute targets."""
+
+    def loss(self, graph: Graph) -> Tensor:
+        raise NotImplementedError(f"{type(self).__name__} must define loss(self, graph).")
+
+    def objectives(self) -> list[Objective]:
+        """The losses that take turns, one optimiser step each."""
+        return [Objective(self.loss, self.adam(self.parameters()))]
+
+    def after_step(self) -> None:
+        """Runs after each round of steps, to update a moving average."""
+
+    def embed(self, graph: Graph) -> Tensor:
+        layers = self.encoder(graph)
+        return torch.cat(layers, 1) if self.settings.embedding == "cat" else layers[-1]
+
+    def link_ends(self, graph: Graph) -> tuple[Tensor, Tensor]:
+        """The rows that `edge_decoder` takes for the first and the second node of a pair."""
+        z = self.embed(graph)
+        return z, z
+
+    def adam(self, parameters: Iterable[nn.Parameter]) -> torch.optim.Optimizer:
+        trained = [parameter for parameter in parameters if parameter.requires_grad]
+        s = self.settings
+        return torch.optim.Adam(trained, lr=s.lr, weight_decay=s.weight_decay, fused=True)

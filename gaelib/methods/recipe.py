@@ -1,0 +1,80 @@
+"""Recipes: all the settings of a run, resolved from a method's YAML file and the overrides."""
+
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import yaml
+from pydantic import ValidationError
+
+from gaelib.data.catalogue import NAMES
+from gaelib.methods import METHODS, Method
+from gaelib.methods.settings import Settings
+from gaelib.names import match, unknown
+
+TASKS = ("link_prediction", "node_classification", "clustering")
+PRESETS = ("paper", "tuned")
+RECIPES = Path(__file__).parent / "recipes"
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """`source` is "released", "described", "ours" or "user"; `variant` spells out overrides."""
+
+    method: str
+    preset: str
+    source: str
+    variant: str
+    settings: Settings
+
+
+def method_class(name: str) -> type[Method]:
+    method = METHODS[name]
+    if not (isinstance(method, type) and issubclass(method, Method)):
+        raise ValueError(f"The method {name!r} must be a subclass of gaelib.Method.")
+    return method
+
+
+def validate(name: str, values: dict[str, Any], from_file: bool = False) -> Settings:
+    schema = method_class(name).Settings
+    for key in values:
+        if key not in schema.model_fields:
+            raise unknown(f"{name} setting", key, schema.model_fields)
+    try:
+        return schema.model_validate(values, context={"from_file": from_file})
+    except ValidationError as error:
+        first = error.errors()[0]
+        where = f"{first['loc'][0]}={first['input']!r}" if first["loc"] else "settings"
+        reason = first["msg"].removeprefix("Value error, ").rstrip(".")
+        raise ValueError(f"Bad {where} for {name}: {reason}.") from None
+
+
+@cache
+def _presets(file: str) -> dict[str, Any]:
+    return yaml.safe_load((RECIPES / f"{file}.yaml").read_text(encoding="utf-8"))
+
+
+def recipe(
+    method: Any,
+    dataset: str | None = None,
+    task: str = "node_classification",
+    preset: str = "paper",
+    **overrides: Any,
+) -> Recipe:
+    """The settings for a method on a named data set, or its general ones when that is None."""
+    name = METHODS.adopt(method)
+    task, preset = match("task", task, TASKS), match("preset", preset, PRESETS)
+    dataset = dataset and match("data set", dataset, NAMES)
+    file = method_class(name).recipe_file
+    sections = _presets(file)[preset] if file else {}
+    # The papers use their data sets' features as they are.
+    values: dict[str, Any] = {"scale_features": dataset is None}
+    for section in "general", task, dataset, f"{task}/{dataset}":
+        values |= sections.get(section, {})
+    plain = dict(validate(name, values))
+    settings = validate(name, values | overrides)
+    changed = sorted((key, value) for key, value in settings if value != plain[key])
+    variant = ",".join(f"{key}={value}" for key, value in changed)
+    source = sections["source"] if name in METHODS.built_in else "user"
+    return Recipe(name, preset, source, variant, settings)

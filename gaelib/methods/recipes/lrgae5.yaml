@@ -1,0 +1,8 @@
+paper:
+  source: released
+  general: {views: AA, width: 128, dropout: 0.8, embedding: cat, epochs: 500}
+  link_prediction: {layers: 1, eval_every: 10}
+  link_prediction/PubMed: {dropout: 0.2}
+tuned:
+  source: ours
+  general: {views: AA, width: 128, dropout: 0.8, embedding: cat, epochs: 100}

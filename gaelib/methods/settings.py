@@ -1,0 +1,71 @@
+"""The settings that every method has."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    NonNegativeFloat,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    ValidationInfo,
+)
+
+from gaelib.names import Registry, unknown
+from gaelib.nn.conv import CONVS
+
+Share = Annotated[float, Field(ge=0, le=1)]
+Dropout = Annotated[float, Field(ge=0, lt=1)]
+
+
+def one_of(parts: Registry) -> BeforeValidator:
+    """Accepts a part's name, `module:attribute` or the part itself, and stores its name."""
+
+    def name(entry: Any, info: ValidationInfo) -> str:
+        if info.context and info.context.get("from_file"):  # a file must not choose what we import
+            if entry not in parts:
+                raise unknown(parts.kind, entry, parts)
+            return entry
+        return parts.adopt(entry)
+
+    return BeforeValidator(name)
+
+
+class ProbeSettings(BaseModel):
+    """How the linear probe of node classification is trained."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+    probe_decay: NonNegativeFloat = 5e-5
+    probe_normalize: bool = False
+
+
+class Settings(ProbeSettings):
+    """A method adds its own settings in a subclass. docs/settings.md explains each."""
+
+    encoder: Annotated[str, one_of(CONVS)] = "gcn"
+    layers: PositiveInt = 2
+    width: PositiveInt = 128
+    hidden_width: NonNegativeInt = 0
+    heads: PositiveInt = 1
+    dropout: Dropout = 0.5
+    norm: Literal["none", "batch", "layer"] = "none"
+    activation: Literal["relu", "elu", "prelu", "none"] = "elu"
+    embedding: Literal["last", "cat"] = "last"
+
+    epochs: NonNegativeInt = 200
+    lr: PositiveFloat = 1e-2
+    weight_decay: NonNegativeFloat = 5e-5
+    clip: NonNegativeFloat = 1.0
+    precision: Literal["float32", "mixed"] = "float32"
+    scale_features: bool = True
+    eval_every: PositiveInt = 50
+    patience: NonNegativeInt = 0
+
+    @property
+    def widths(self) -> list[int]:
+        """The width of each encoder layer."""
+        return [self.hidden_width or self.width] * (self.layers - 1) + [self.width]

@@ -1,0 +1,167 @@
+"""Graph convolutions that equal PyG's, and take sparse features and pre-sorted edges.
+
+Each is called as `conv(x, edges, rows)` and computes the output of the nodes in `rows` only, or
+of all nodes when that is None.
+"""
+
+import inspect
+from collections.abc import Callable
+from weakref import WeakKeyDictionary
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor, nn
+
+from gaelib.names import Registry
+from gaelib.nn.features import Features, dense, index_rows
+from gaelib.nn.graph import Edges
+from gaelib.nn.linear import Linear, glorot, matmul
+from gaelib.nn.sparse import Pattern, Sparse
+
+
+def _rows(matrix: Sparse, rows: Tensor | None) -> Sparse:
+    return matrix if rows is None else matrix.index_rows(rows)
+
+
+def mix_and_map(mixing: Sparse, x: Features, weight: Tensor) -> Tensor:
+    """`mixing @ x @ weight`, in whichever order has less arithmetic."""
+    (outputs, inputs), (before, after) = mixing.shape, weight.shape
+    entries = len(mixing.value)
+    mix_first = (entries + outputs * after) * before
+    map_first = (entries + inputs * before) * after
+    if isinstance(x, Tensor) and mix_first < map_first:
+        return matmul(mixing @ x, weight)
+    return mixing @ matmul(x, weight)
+
+
+class Conv(nn.Module):
+    """A convolution with gaelib's calling convention."""
+
+
+class GCN(Conv):
+    """D^-1/2 (A + I) D^-1/2 X W + b (Kipf and Welling, 2017)."""
+
+    def __init__(self, inputs: int, outputs: int) -> None:
+        super().__init__()
+        self.weight = glorot(inputs, outputs)
+        self.bias = nn.Parameter(torch.zeros(outputs))
+
+    def mixing(self, x: Features, edges: Edges, rows: Tensor | None = None) -> Sparse:
+        return _rows(edges.normalized, rows)
+
+    def forward(self, x: Features, edges: Edges, rows: Tensor | None = None) -> Tensor:
+        out = mix_and_map(self.mixing(x, edges, rows), x, self.weight)
+        return out.add_(self.bias.to(out.dtype))
+
+
+class GAT(GCN):
+    """Σ_j softmax_j(LeakyReLU(a · [W x_i, W x_j])) W x_j + b (Veličković et al., 2018).
+
+    Heads are concatenated to `outputs`. An edge's weight multiplies its share of the softmax.
+    """
+
+    def __init__(self, inputs: int, outputs: int, heads: int = 1) -> None:
+        super().__init__(inputs, outputs)
+        if outputs % heads:
+            raise ValueError(f"The width {outputs} is not a multiple of the {heads} heads.")
+        self.heads = heads
+        self.source = glorot(heads, outputs // heads)
+        self.target = glorot(heads, outputs // heads)
+
+    def mixing(self, x: Features, edges: Edges, rows: Tensor | None = None) -> Sparse:
+        """The attention matrix, with one row and column for each node and head."""
+        per_head = self.weight.view(-1, *self.source.shape)
+        probes = torch.cat([(per_head * side).sum(-1) for side in (self.source, self.target)], 1)
+        source, target = matmul(x, probes).to(probes.dtype).chunk(2, dim=1)
+        if rows is not None:
+            target = target.index_select(0, rows)
+        matrix = _with_heads(_rows(edges.looped, rows), self.heads)
+        row, col = matrix.pattern.row, matrix.pattern.col
+        logits = F.leaky_relu(
+            source.flatten().gather(0, col) + target.flatten().gather(0, row), 0.2
+        )
+        peaks = torch.segment_reduce(
+            logits.detach(), "max", offsets=matrix.pattern.ptr, unsafe=True
+        )
+        shares = (logits - peaks.gather(0, row)).exp()
+        if edges.weighted:
+            shares = shares * matrix.value
+        totals = torch.zeros_like(peaks).scatter_add(0, row, shares)
+        return Sparse(matrix.pattern, shares / totals.gather(0, row))
+
+    def forward(self, x: Features, edges: Edges, rows: Tensor | None = None) -> Tensor:
+        if self.heads == 1:
+            return super().forward(x, edges, rows)
+        mapped = matmul(x, self.weight).view(-1, self.source.shape[1])
+        out = (self.mixing(x, edges, rows) @ mapped).view(-1, len(self.bias))
+        return out + self.bias.to(out.dtype)
+
+
+_HEAD_COPIES: WeakKeyDictionary[Sparse, dict[int, Sparse]] = WeakKeyDictionary()
+
+
+def _with_heads(matrix: Sparse, heads: int) -> Sparse:
+    """The Kronecker product of `matrix` and the identity, so that one product serves all heads."""
+    if heads == 1:
+        return matrix
+    copies = _HEAD_COPIES.setdefault(matrix, {})
+    if heads not in copies:
+        rows = torch.arange(len(matrix), device=matrix.device).repeat_interleave(heads)
+        repeated = matrix.index_rows(rows)
+        old = repeated.pattern
+        pattern = Pattern(old.ptr, old.col * heads + old.row % heads, old.num_cols * heads)
+        copies[heads] = Sparse(pattern, repeated.value)
+    return copies[heads]
+
+
+class SAGE(Conv):
+    """x_i W1 + mean_j x_j W2 + b (Hamilton et al., 2017)."""
+
+    def __init__(self, inputs: int, outputs: int) -> None:
+        super().__init__()
+        self.own = Linear(inputs, outputs)
+        self.neighbours = Linear(inputs, outputs, bias=False)
+
+    def forward(self, x: Features, edges: Edges, rows: Tensor | None = None) -> Tensor:
+        mixed = mix_and_map(_rows(edges.mean, rows), x, self.neighbours.weight)
+        return mixed.add_(self.own(index_rows(x, rows)))
+
+
+class GIN(Conv):
+    """MLP((1 + ε) x_i + Σ_j x_j), with ε trained (Xu et al., 2019)."""
+
+    def __init__(self, inputs: int, outputs: int) -> None:
+        super().__init__()
+        self.epsilon = nn.Parameter(torch.zeros(()))
+        self.first = Linear(inputs, outputs)
+        self.rest = nn.Sequential(nn.LayerNorm(outputs), nn.PReLU(), Linear(outputs, outputs))
+
+    def forward(self, x: Features, edges: Edges, rows: Tensor | None = None) -> Tensor:
+        mapped = matmul(x, self.first.weight)
+        own = mapped if rows is None else mapped.index_select(0, rows)
+        mixed = (_rows(edges.looped, rows) @ mapped).addcmul_(own, self.epsilon.to(own.dtype))
+        return self.rest(mixed + self.first.bias)
+
+
+class _PygConv(Conv):
+    def __init__(self, conv: nn.Module) -> None:
+        super().__init__()
+        self.conv = conv
+        self.takes_weights = "edge_weight" in inspect.signature(conv.forward).parameters
+
+    def forward(self, x: Features, edges: Edges, rows: Tensor | None = None) -> Tensor:
+        if edges.weighted and not self.takes_weights:
+            raise ValueError(f"{type(self.conv).__name__} cannot use this graph's edge weights.")
+        weights = {"edge_weight": edges.matrix.value} if edges.weighted else {}
+        return dense(index_rows(self.conv(dense(x), edges.index, **weights), rows))
+
+
+CONVS: Registry[Callable[..., nn.Module]] = Registry(
+    "encoder", {"gcn": GCN, "gat": GAT, "sage": SAGE, "gin": GIN}
+)
+
+
+def make_conv(name: str, inputs: int, outputs: int, heads: int = 1) -> Conv:
+    """A convolution of ours, or any PyG convolution that is built as `conv(inputs, outputs)`."""
+    conv = GAT(inputs, outputs, heads) if name == "gat" else CONVS[name](inputs, outputs)
+    return conv if isinstance(conv, Conv) else _PygConv(conv)

@@ -1,0 +1,61 @@
+"""Edge decoders. Each maps the rows of an edge's two ends to one logit."""
+
+from collections.abc import Callable
+
+import torch
+from torch import Tensor, nn
+
+from gaelib.names import Registry
+from gaelib.nn.linear import MLP
+
+
+class DotDecoder(nn.Module):
+    """z_u · z_v."""
+
+    def __init__(self, width: int = 0, hidden: list[int] | None = None, dropout: float = 0) -> None:
+        super().__init__()
+
+    def forward(self, left: Tensor, right: Tensor) -> Tensor:
+        return (left * right).sum(-1)
+
+
+class ProductDecoder(nn.Module):
+    """MLP(z_u ⊙ z_v)."""
+
+    def __init__(self, width: int, hidden: list[int], dropout: float) -> None:
+        super().__init__()
+        self.mlp = MLP([width, *hidden, 1], dropout)
+
+    def combine(self, left: Tensor, right: Tensor) -> Tensor:
+        return left * right
+
+    def forward(self, left: Tensor, right: Tensor) -> Tensor:
+        return self.mlp(self.combine(left, right)).squeeze(-1)
+
+
+class ConcatDecoder(ProductDecoder):
+    """MLP([z_u, z_v]), as the lrGAE paper's equation has it."""
+
+    def __init__(self, width: int, hidden: list[int], dropout: float) -> None:
+        super().__init__(2 * width, hidden, dropout)
+
+    def combine(self, left: Tensor, right: Tensor) -> Tensor:
+        return torch.cat([left, right], -1)
+
+
+class CrossDecoder(ProductDecoder):
+    """MLP of z_u^i ⊙ z_v^j for all layers i and j (Tan et al., 2023). Rows hold every layer."""
+
+    def __init__(self, width: int, hidden: list[int], dropout: float, layers: int = 1) -> None:
+        super().__init__(layers * layers * width, hidden, dropout)
+        self.width = width
+
+    def combine(self, left: Tensor, right: Tensor) -> Tensor:
+        lefts, rights = left.split(self.width, -1), right.split(self.width, -1)
+        return torch.cat([one * other for one in lefts for other in rights], -1)
+
+
+DECODERS: Registry[Callable[..., nn.Module]] = Registry(
+    "decoder",
+    {"dot": DotDecoder, "mlp": ProductDecoder, "concat": ConcatDecoder, "cross": CrossDecoder},
+)

@@ -1,0 +1,111 @@
+"""The graph as methods see it: features, and edges that are sorted once."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import torch
+from torch import Tensor
+
+from gaelib.nn.features import Features
+from gaelib.nn.sparse import Pattern, Sparse
+
+
+@dataclass(eq=False)
+class Edges:
+    """Directed edges without self-loops. Row i of `matrix` has the weights of the edges into i."""
+
+    matrix: Sparse
+    weighted: bool = False
+
+    def __len__(self) -> int:
+        return len(self.matrix.value)
+
+    @property
+    def source(self) -> Tensor:
+        return self.matrix.pattern.col
+
+    @property
+    def target(self) -> Tensor:
+        return self.matrix.pattern.row
+
+    @property
+    def degree(self) -> Tensor:
+        """The number of edges into each node."""
+        return self.matrix.pattern.counts
+
+    @cached_property
+    def index(self) -> Tensor:
+        return torch.stack([self.source, self.target])
+
+    @cached_property
+    def one_way(self) -> Tensor:
+        """The edges (u, v) with u < v."""
+        return self.index[:, self.source < self.target]
+
+    @cached_property
+    def reverse(self) -> Tensor:
+        """For each edge of an undirected graph, the position of its mirror image."""
+        if not self.matrix.symmetric:
+            raise ValueError("These edges are not symmetric: mask the whole graph, not a view.")
+        places = torch.arange(len(self), device=self.matrix.device)
+        return self.matrix.pattern.transpose(places).value
+
+    def keep(self, mask: Tensor, symmetric: bool = False) -> "Edges":
+        """The marked edges; with `symmetric`, their mirror images too."""
+        if symmetric:
+            mask = mask | mask.take(self.reverse)
+        return Edges(self.matrix.keep(mask, symmetric), self.weighted)
+
+    @cached_property
+    def looped(self) -> Sparse:
+        """A + I. Each row starts with its self-loop."""
+        nodes, device = len(self.matrix), self.matrix.device
+        ptr = self.matrix.pattern.ptr + torch.arange(nodes + 1, device=device)
+        slots = torch.arange(1, len(self) + 1, device=device).add_(self.target)
+        col = ptr.new_empty(len(self) + nodes).scatter_(0, slots, self.source)
+        col.scatter_(0, ptr[:-1], torch.arange(nodes, device=device))
+        value = self.matrix.value.new_ones(len(col))
+        if self.weighted:
+            value.scatter_(0, slots, self.matrix.value)
+        return Sparse(Pattern(ptr, col, nodes), value, self.matrix.symmetric)
+
+    @cached_property
+    def normalized(self) -> Sparse:
+        """D^-1/2 (A + I) D^-1/2."""
+        looped, pattern = self.looped, self.looped.pattern
+        scale = looped.row_sums().rsqrt()
+        value = scale.take(pattern.row).mul_(scale.take(pattern.col)).mul_(looped.value)
+        return replace(looped, value=value)
+
+    @cached_property
+    def mean(self) -> Sparse:
+        """D^-1 A."""
+        matrix = self.matrix
+        return Sparse(matrix.pattern, matrix.value / matrix.row_sums().take(self.target))
+
+
+@dataclass(eq=False)
+class Graph:
+    """`y` holds the training labels only, and -1 for every other node."""
+
+    x: Features
+    edges: Edges
+    y: Tensor | None = None
+
+    @property
+    def num_nodes(self) -> int:
+        return self.x.shape[0]
+
+    @property
+    def edge_index(self) -> Tensor:
+        return self.edges.index
+
+    @property
+    def device(self) -> torch.device:
+        return self.x.device
+
+    def with_x(self, x: Features) -> "Graph":
+        return replace(self, x=x)
+
+    def with_edges(self, mask: Tensor, symmetric: bool = False) -> "Graph":
+        return replace(self, edges=self.edges.keep(mask, symmetric))

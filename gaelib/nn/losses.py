@@ -1,0 +1,52 @@
+"""Losses, as pure functions: of positive and negative scores, or of two sets of matching rows."""
+
+from collections.abc import Callable
+
+import torch.nn.functional as F
+from torch import Tensor
+
+from gaelib.names import Registry
+from gaelib.nn.blocks import mean_over_rows
+from gaelib.nn.linear import matmul
+
+Loss = Callable[[Tensor, Tensor], Tensor]
+
+
+def bce(positive: Tensor, negative: Tensor) -> Tensor:
+    """−mean log σ(positive) − mean log(1 − σ(negative))."""
+    return F.softplus(-positive).mean() + F.softplus(negative).mean()
+
+
+def squared_error(positive: Tensor, negative: Tensor) -> Tensor:
+    """mean (positive − 1)² + mean negative²."""
+    return (positive - 1).square().mean() + negative.square().mean()
+
+
+def info_nce(positive: Tensor, negative: Tensor) -> Tensor:
+    """−mean log(e^positive / (e^positive + Σ e^negative))."""
+    return F.softplus(negative.logsumexp(0) - positive).mean()
+
+
+def sce(left: Tensor, right: Tensor, gamma: float = 2.0) -> Tensor:
+    """The scaled cosine error, mean (1 − cos)^γ (Hou et al., 2022)."""
+    return cosine_error(F.cosine_similarity(left, right), gamma)
+
+
+def cosine_error(cosine: Tensor, gamma: float) -> Tensor:
+    return (1 - cosine).clamp(min=0).pow(gamma).mean()
+
+
+def simcse(left: Tensor, right: Tensor, temperature: float = 0.02) -> Tensor:
+    """Cross-entropy over cos(left_i, right_j) / τ, where j = i is right (Gao et al., 2021)."""
+
+    def block(rows: Tensor, left: Tensor, right: Tensor) -> Tensor:
+        return F.cross_entropy(matmul(left.index_select(0, rows), right.T), rows)
+
+    return mean_over_rows(block, F.normalize(left) / temperature, F.normalize(right))
+
+
+SCORE_LOSSES: dict[str, Loss] = {"bce": bce, "mse": squared_error, "infonce": info_nce}
+ROW_LOSSES: dict[str, Loss] = {"sce": sce, "mse": F.mse_loss, "simcse": simcse}
+LOSSES: Registry[Loss] = Registry("loss", ROW_LOSSES | SCORE_LOSSES)
+# Means over pairs, which can therefore be taken block by block.
+SEPARABLE = frozenset({bce, squared_error})

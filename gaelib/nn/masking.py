@@ -1,0 +1,48 @@
+"""Edge masks. Each takes `(graph, rate, steps)` and marks the directed edges to hide."""
+
+from collections.abc import Callable
+
+import torch
+from torch import Tensor
+
+from gaelib.names import Registry
+from gaelib.nn.graph import Graph
+from gaelib.nn.random import bernoulli, choose
+from gaelib.nn.sparse import positions
+
+
+def mask_nothing(graph: Graph, rate: float, steps: int) -> Tensor:
+    return torch.zeros(len(graph.edges), dtype=torch.bool, device=graph.device)
+
+
+def mask_edges(graph: Graph, rate: float, steps: int) -> Tensor:
+    """Each directed edge with probability `rate`."""
+    return bernoulli((len(graph.edges),), rate, graph.device)
+
+
+def mask_paths(graph: Graph, rate: float, steps: int) -> Tensor:
+    """The edges of one uniform walk of `steps` steps from each of round(rate · N) nodes."""
+    edges, hidden = graph.edges, mask_nothing(graph, rate, steps)
+    nodes = positions(choose_nodes(graph, rate) & (edges.degree > 0))
+    for draws in torch.randint(1 << 30, (steps, len(nodes)), device=graph.device):
+        # Rows list the edges into a node, so the edge walked is the mirror image of the one drawn.
+        drawn = edges.matrix.pattern.ptr.take(nodes) + draws % edges.degree.take(nodes)
+        hidden.scatter_(0, edges.reverse.take(drawn), True)
+        nodes = edges.source.take(drawn)
+    return hidden
+
+
+def mask_nodes(graph: Graph, rate: float, steps: int) -> Tensor:
+    """Every edge that touches one of round(rate · N) nodes."""
+    chosen = choose_nodes(graph, rate)
+    return chosen.take(graph.edges.source) | chosen.take(graph.edges.target)
+
+
+def choose_nodes(graph: Graph, rate: float) -> Tensor:
+    """Marks round(rate · N) random nodes, and at least one."""
+    return choose(graph.num_nodes, max(1, round(rate * graph.num_nodes)), graph.device)
+
+
+MASKS: Registry[Callable[[Graph, float, int], Tensor]] = Registry(
+    "mask", {"none": mask_nothing, "edge": mask_edges, "path": mask_paths, "node": mask_nodes}
+)

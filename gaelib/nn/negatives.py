@@ -1,0 +1,48 @@
+"""Negative samplers. Each takes `(graph, count)` and returns node pairs as a 2 × count tensor.
+
+None checks its pairs against the edges, so none can hang or learn of held-out edges.
+"""
+
+from collections.abc import Callable
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor
+
+from gaelib.names import Registry
+from gaelib.nn.features import dense
+from gaelib.nn.graph import Graph
+from gaelib.nn.sparse import Pattern
+
+CANDIDATES_PER_NEGATIVE = 20
+
+
+def random_pairs(graph: Graph, count: int) -> Tensor:
+    """Both ends uniform."""
+    return torch.randint(graph.num_nodes, (2, count), device=graph.device)
+
+
+def high_degree_pairs(graph: Graph, count: int) -> Tensor:
+    """The uniform candidates with the largest sum of degrees."""
+    pairs = random_pairs(graph, CANDIDATES_PER_NEGATIVE * count)
+    return _best(pairs, graph.edges.degree.take(pairs).sum(0), count)
+
+
+def dissimilar_pairs(graph: Graph, count: int) -> Tensor:
+    """The uniform candidates whose features have the lowest cosine."""
+    pairs = random_pairs(graph, CANDIDATES_PER_NEGATIVE * count)
+    row, order = pairs[0].sort(stable=True)
+    pattern = Pattern.from_sorted(row, pairs[1].take(order), (graph.num_nodes, graph.num_nodes))
+    x = F.normalize(dense(graph.x))
+    cosines = pattern.dots(x, x)
+    return _best(pairs, -torch.empty_like(cosines).scatter_(0, order, cosines), count)
+
+
+def _best(pairs: Tensor, merit: Tensor, count: int) -> Tensor:
+    return pairs[:, merit.topk(count, sorted=False).indices]
+
+
+NEGATIVES: Registry[Callable[[Graph, int], Tensor]] = Registry(
+    "negative sampler",
+    {"random": random_pairs, "degree": high_degree_pairs, "similarity": dissimilar_pairs},
+)

@@ -1,0 +1,154 @@
+"""Sparse matrices in CSR form, with a fast product and its gradients."""
+
+import warnings
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import torch
+import torch.nn.functional as F
+from scipy.sparse import csr_array
+from torch import Tensor
+
+
+def positions(mask: Tensor) -> Tensor:
+    """The indices of a boolean vector's true entries."""
+    if mask.is_cpu:  # NumPy's scan is three times as fast
+        return torch.from_numpy(np.flatnonzero(mask.numpy()))
+    return mask.nonzero().view(-1)
+
+
+@dataclass(eq=False)
+class Pattern:
+    """Where the entries are: row i has the columns `col[ptr[i]:ptr[i + 1]]`."""
+
+    ptr: Tensor
+    col: Tensor
+    num_cols: int
+
+    @classmethod
+    def from_sorted(cls, row: Tensor, col: Tensor, shape: tuple[int, int]) -> "Pattern":
+        bounds = torch.arange(shape[0] + 1, device=row.device)
+        return cls(torch.searchsorted(row.contiguous(), bounds), col.contiguous(), shape[1])
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.ptr) - 1, self.num_cols
+
+    @cached_property
+    def counts(self) -> Tensor:
+        return self.ptr.diff()
+
+    @cached_property
+    def row(self) -> Tensor:
+        return torch.repeat_interleave(self.counts, output_size=len(self.col))
+
+    def transpose(self, value: Tensor) -> "Sparse":
+        """The transpose of the matrix that has these values."""
+        rows, cols = self.shape
+        if value.is_cpu:  # SciPy's counting sort is five times as fast as a general sort
+            entries = value.numpy(), self.col.numpy(), self.ptr.numpy()
+            flipped = csr_array(entries, shape=self.shape).tocsc()
+            ptr, col, value = map(torch.from_numpy, (flipped.indptr, flipped.indices, flipped.data))
+            return Sparse(Pattern(ptr.long(), col.long(), rows), value)
+        row, order = self.col.sort(stable=True)
+        return Sparse(Pattern.from_sorted(row, self.row[order], (cols, rows)), value[order])
+
+    def times(self, value: Tensor, dense: Tensor) -> Tensor:
+        return F.embedding_bag(
+            self.col,
+            dense.detach().contiguous(),
+            self.ptr,
+            mode="sum",
+            per_sample_weights=value.detach().to(dense.dtype),
+            include_last_offset=True,
+        )
+
+    def dots(self, left: Tensor, right: Tensor) -> Tensor:
+        """`left[i] · right[j]` for each entry (i, j), with no entries × width tensor."""
+        dtype = torch.promote_types(left.dtype, torch.float32)
+        zeros = left.new_zeros(len(self.col), dtype=dtype)
+        with warnings.catch_warnings(action="ignore"):  # torch calls its CSR support "beta"
+            where = torch.sparse_csr_tensor(
+                self.ptr, self.col, zeros, self.shape, check_invariants=False
+            )
+        return torch.sparse.sampled_addmm(where, left.to(dtype), right.to(dtype).T).values()
+
+
+@dataclass(eq=False)
+class Sparse:
+    """A sparse matrix. `symmetric` promises that it equals its transpose, values included."""
+
+    pattern: Pattern
+    value: Tensor
+    symmetric: bool = False
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.pattern.shape
+
+    @property
+    def device(self) -> torch.device:
+        return self.value.device
+
+    def __len__(self) -> int:
+        return self.shape[0]
+
+    def __matmul__(self, dense: Tensor) -> Tensor:
+        return _Product.apply(self.value, dense, self)
+
+    @property
+    def T(self) -> "Sparse":
+        """The transpose, without gradients."""
+        return self if self.symmetric else self._transpose
+
+    @cached_property
+    def _transpose(self) -> "Sparse":
+        return self.pattern.transpose(self.value.detach())
+
+    def keep(self, mask: Tensor, symmetric: bool = False) -> "Sparse":
+        """The matrix with only the entries that `mask` marks."""
+        kept, old = positions(mask), self.pattern
+        pattern = Pattern(torch.searchsorted(kept, old.ptr), old.col.take(kept), old.num_cols)
+        return Sparse(pattern, self.value.gather(0, kept), symmetric)
+
+    def index_rows(self, rows: Tensor) -> "Sparse":
+        """The sparse form of `dense[rows]`."""
+        old = self.pattern
+        counts = old.counts.take(rows)
+        ptr = F.pad(counts.cumsum(0), (1, 0))
+        shift = (old.ptr.take(rows) - ptr[:-1]).repeat_interleave(counts)
+        entries = shift + torch.arange(len(shift), device=self.device)
+        pattern = Pattern(ptr, old.col.take(entries), old.num_cols)
+        return Sparse(pattern, self.value.gather(0, entries))
+
+    def row_sums(self) -> Tensor:
+        return torch.segment_reduce(self.value, "sum", offsets=self.pattern.ptr, unsafe=True)
+
+    def to_dense(self) -> Tensor:
+        entries = self.pattern.row, self.pattern.col
+        return self.value.new_zeros(self.shape).index_put(entries, self.value, accumulate=True)
+
+    def to(self, device: torch.device) -> "Sparse":
+        old = self.pattern
+        pattern = Pattern(old.ptr.to(device), old.col.to(device), old.num_cols)
+        return Sparse(pattern, self.value.to(device), self.symmetric)
+
+
+class _Product(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx: Any, value: Tensor, dense: Tensor, matrix: Sparse) -> Tensor:
+        ctx.matrix = matrix
+        ctx.save_for_backward(dense if value.requires_grad else None)
+        return matrix.pattern.times(value, dense)
+
+    @staticmethod
+    def backward(ctx: Any, grad: Tensor) -> tuple[Tensor | None, Tensor | None, None]:
+        value_grad = dense_grad = None
+        if ctx.needs_input_grad[0]:
+            value_grad = ctx.matrix.pattern.dots(grad, *ctx.saved_tensors)
+        if ctx.needs_input_grad[1]:
+            flipped = ctx.matrix.T
+            dense_grad = flipped.pattern.times(flipped.value, grad)
+        return value_grad, dense_grad, None

@@ -1,0 +1,94 @@
+"""The one training loop."""
+
+import math
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+import torch
+from torch.nn.utils import clip_grad_norm_
+from torch_geometric.data import Data
+
+from gaelib.methods.base import Method, Objective
+from gaelib.methods.recipe import Recipe, method_class
+from gaelib.model import Model
+from gaelib.nn.graph import Graph
+from gaelib.nn.inputs import features_of
+from gaelib.progress import progress
+from gaelib.runtime import seeded, uses_bfloat16
+
+# Called with the model, the training graph and the epoch; returns True to stop training.
+Checkpoint = Callable[[Model, Graph, int], bool]
+
+
+@dataclass
+class History:
+    """The loss and the duration of each epoch."""
+
+    loss: list[float] = field(default_factory=list)
+    seconds: list[float] = field(default_factory=list)
+
+
+def train(
+    recipe: Recipe,
+    data: Data,
+    seed: int,
+    device: torch.device,
+    checkpoint: Checkpoint | None = None,
+) -> tuple[Model, History]:
+    """Trains on a cleaned graph, calling `checkpoint` every `eval_every` epochs and at the end."""
+    settings, history = recipe.settings, History()
+    if data.num_edges == 0:
+        raise ValueError("The graph has no edge between two different nodes to learn from.")
+    with seeded(seed, device):
+        model, graph = _set_up(recipe, data, device)
+        objectives = model.method.objectives()
+        epochs = settings.epochs if objectives else 0
+        for epoch in progress(range(1, epochs + 1), recipe.method):
+            start = time.perf_counter()
+            model.train().method.progress = (epoch - 1) / epochs
+            loss = _step(model.method, objectives, graph)
+            if not math.isfinite(loss):
+                raise FloatingPointError(
+                    f"The loss of {recipe.method} is not finite ({loss}) at epoch {epoch}. "
+                    f"Try a lower lr than {settings.lr}, or scale_features=True."
+                )
+            history.loss.append(loss)
+            history.seconds.append(time.perf_counter() - start)
+            due = epoch % settings.eval_every == 0 or epoch == epochs
+            if checkpoint and due and checkpoint(model, graph, epoch):
+                break
+        if checkpoint and epochs == 0:
+            checkpoint(model, graph, 0)
+    if not all(parameter.isfinite().all() for parameter in model.parameters()):
+        raise FloatingPointError(f"The weights of {recipe.method} are not finite after training.")
+    return model.eval(), history
+
+
+def _set_up(recipe: Recipe, data: Data, device: torch.device) -> tuple[Model, Graph]:
+    x = features_of(data)
+    labels = data.y if method_class(recipe.method).supervised else None
+    model = Model(recipe, x.shape[1], 0 if labels is None else int(labels.max()) + 1)
+    if recipe.settings.scale_features and data.x is not None:
+        model.inputs.fit(x)
+    graph = model.to(device).inputs(x, data)
+    graph.y = None if labels is None else labels.to(device)
+    model.method.prepare(graph)
+    return model, graph
+
+
+def _step(method: Method, objectives: list[Objective], graph: Graph) -> float:
+    """One optimiser step for each objective. Returns the last one's loss."""
+    settings = method.settings
+    mixed = uses_bfloat16(settings.precision, graph.device)
+    for objective in objectives:
+        parameters = [p for group in objective.optimizer.param_groups for p in group["params"]]
+        objective.optimizer.zero_grad()
+        with torch.autocast(graph.device.type, torch.bfloat16, enabled=mixed):
+            loss = objective.loss(graph)
+        loss.backward(inputs=parameters)
+        if settings.clip:
+            clip_grad_norm_(parameters, settings.clip, foreach=True)
+        objective.optimizer.step()
+    method.after_step()
+    return loss.item()
