@@ -2,11 +2,11 @@
 
 from copy import copy
 
+import numpy as np
 import torch
 import xxhash
 from torch import Tensor
 from torch_geometric.data import Data
-from torch_geometric.utils import coalesce
 
 
 def clean(graph: Data) -> Data:
@@ -66,16 +66,64 @@ def undirected(
 
     Repeats in one direction add their weights; the two directions are averaged.
     """
-    real = edge_index[0] != edge_index[1]
+    # Each directed edge becomes one integer, since NumPy's vectorised sort of plain integers is
+    # several times as fast as any sort that carries a payload.
+    ends, bits = edge_index.long().numpy(), max(nodes - 1, 1).bit_length()
+    real = ends[0] != ends[1]
+    if weight is not None:
+        real &= (weight > 0).numpy()
+    keys = np.left_shift(ends, bits, order="C")
+    keys |= ends[::-1]
+    dropped = np.flatnonzero(~real)
+    keys[:, dropped] = -1
+    keys = keys.reshape(-1)
     if weight is None:
-        keys = torch.cat([a[real] * nodes + b[real] for a, b in (edge_index, edge_index.flip(0))])
-        keys.numpy().sort()  # NumPy's vectorised sort is several times as fast as torch's
-        keys = keys.unique_consecutive()
-        return torch.stack([keys // nodes, keys % nodes]), None
-    real &= weight > 0
-    edge_index, weight = coalesce(edge_index[:, real], weight[real], nodes, reduce="sum")
-    both = torch.cat([edge_index, edge_index.flip(0)], 1)
-    return coalesce(both, weight.repeat(2), nodes, reduce="mean")
+        keys.sort()
+    else:
+        order = _sort_with_order(keys, 2 * bits)
+    keys = keys[2 * len(dropped) :]
+    is_first = np.ones(len(keys), bool)
+    np.not_equal(keys[1:], keys[:-1], out=is_first[1:])
+    merged = np.empty((2, np.count_nonzero(is_first)), np.int64)
+    keys = keys if is_first.all() else keys[is_first]
+    np.right_shift(keys, bits, out=merged[0])
+    np.bitwise_and(keys, (1 << bits) - 1, out=merged[1])
+    if weight is None:
+        return torch.from_numpy(merged), None
+    order = order[2 * len(dropped) :]
+    values = weight.detach().numpy().take(order, mode="wrap")
+    return torch.from_numpy(merged), torch.from_numpy(_merge(values, order < len(real), is_first))
+
+
+def _sort_with_order(keys: np.ndarray, key_bits: int) -> np.ndarray:
+    """Sorts `keys` in place and stably, and returns where each came from."""
+    position_bits = len(keys).bit_length()
+    if key_bits + position_bits > 63:
+        order = keys.argsort(kind="stable")
+        keys[:] = keys[order]
+        return order
+    order = np.arange(len(keys))
+    keys <<= position_bits
+    keys |= order
+    keys.sort()
+    np.bitwise_and(keys, (1 << position_bits) - 1, out=order)
+    keys >>= position_bits
+    return order
+
+
+def _merge(values: np.ndarray, is_forward: np.ndarray, is_first: np.ndarray) -> np.ndarray:
+    """One weight for each run of equal edges, in which the forward ones come first."""
+    merged = values[is_first]
+    in_run = ~is_first
+    in_run[:-1] |= ~is_first[1:]
+    members = np.flatnonzero(in_run)
+    starts = is_first[members]
+    run = starts.cumsum() - 1
+    # Summing each direction apart gives an edge and its mirror exactly the same weight.
+    sums = np.bincount(2 * run + is_forward[members], values[members], 2 * starts.sum())
+    sums = sums.reshape(-1, 2)
+    merged[in_run[is_first]] = sums.sum(1) / (sums > 0).sum(1)
+    return merged
 
 
 def fingerprint(*parts: Tensor | None) -> str:
@@ -85,7 +133,7 @@ def fingerprint(*parts: Tensor | None) -> str:
         digest.update(repr(None if part is None else (tuple(part.shape), part.dtype)).encode())
         if part is not None:
             for piece in (part.indices(), part.values()) if part.is_sparse else (part,):
-                digest.update(piece.contiguous().numpy().reshape(-1).view("uint8"))
+                digest.update(piece.contiguous().numpy().reshape(-1).view("uint8").data)
     return digest.hexdigest()
 
 
