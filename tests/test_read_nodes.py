@@ -49,6 +49,7 @@ def test_classes_times_and_keys_are_not_features(read, caplog):
         (NODES, {"features": ["age", "height"], "node_id": "ID"}),
         (NODES, {"features": "age,height"}),
         (NODES, {"header": False}),
+        ("who,2020,2021\nc,30,1.5\nb,20,1.75\na,10,2\n", {}),
     ],
 )
 def test_other_layouts_give_the_same_features(read, nodes, options):

@@ -14,6 +14,7 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from gaelib.data import vocabulary
+from gaelib.data.numeric import is_number
 from gaelib.data.table import Row, Table, from_rows, rows_where
 from gaelib.data.titles import HEAD_ROWS, table_start
 
@@ -30,7 +31,9 @@ def read_delimited(
     if text.startswith(b"%%MatrixMarket"):
         raise ValueError(f"{origin}: open a Matrix Market file with scipy.io.mmread instead.")
     if re.search(rb"(?m)^\S+ \S+ \{('\w+': .*)?\}\r?$", text[:1000]):
-        text, separator = _NETWORKX_ATTRIBUTES.sub(rb" \1", text), " "
+        default = b"1" if b"'weight': " in text else b""
+        text = _NETWORKX_ATTRIBUTES.sub(lambda found: b" " + (found[1] or default), text)
+        separator = " "
     separator = separator or _sniff(text, suffix)
     if separator == " ":
         text = _single_spaces(text)
@@ -45,7 +48,8 @@ def read_delimited(
         rows = (row for row in rows if not _is_remark(row, head))
         table = from_rows(origin, _of_one_width(origin, list(rows)))
     header = _commented_header(text, separator, first_line, len(table.columns))
-    if header and vocabulary.is_known_header(first):
+    is_data = any(map(is_number, first)) or bool(vocabulary.named_ends(header))
+    if not is_data or vocabulary.is_known_header(first):  # the comment only resembles a header
         header = None
     return replace(table, header=header, separator=separator)
 
@@ -171,6 +175,11 @@ def _commented_header(text: bytes, separator: str, first_line: int, width: int) 
     """Column names in a comment above the data, as SNAP and numpy.savetxt write them."""
     for line in reversed(list(islice(_lines(text), first_line - 1))):
         names = line.lstrip("#% \t").split(separator if separator in line[2:] else None)
-        if line[0] in "#%" and len(names) == width and vocabulary.is_known_header(names):
+        if line[0] in "#%" and len(names) == width and _are_column_names(names):
             return [name.strip() for name in names]
     return None
+
+
+def _are_column_names(words: list[str]) -> bool:
+    third_is_known = vocabulary.named(words[2:3], vocabulary.WEIGHTS + vocabulary.NOT_ENDS)
+    return bool(third_is_known) or vocabulary.is_known_header(words)

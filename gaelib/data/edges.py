@@ -1,16 +1,21 @@
 """Which columns of an edge table hold the two ends and the weight."""
 
 import numpy as np
+import pyarrow as pa
 
 from gaelib.data import vocabulary
-from gaelib.data.numeric import Numbers, looks_like_time
+from gaelib.data.numeric import Numbers, is_number, looks_like_time
 from gaelib.data.table import Column, Table
 
 _NO_WEIGHTS = "pass --weight none"
 
 
 def choose_ends(
-    table: Table, source: Column | None, target: Column | None, weight: Column | None
+    table: Table,
+    source: Column | None,
+    target: Column | None,
+    weight: Column | None,
+    check: bool = True,
 ) -> tuple[int, int]:
     if len(table.columns) < 2:
         raise table.error(
@@ -29,7 +34,32 @@ def choose_ends(
     inside = ("\t" in table.cell(row, first) + table.cell(row, second) for row in (0, -1))
     if len(table) > 1 and table.separator == "," and all(inside):
         raise table.error("tabs or commas could split the rows. For tabs, end the name in .tsv.")
+    if check and not named and given == [None, None] and _are_doubtful(table, first, second):
+        raise table.error(
+            "cannot tell which columns hold the two ends of an edge. Name them with --source "
+            "and --target. An adjacency matrix must first be saved as one row for each edge."
+        )
     return first, second
+
+
+def _are_doubtful(table: Table, first: int, second: int) -> bool:
+    """Whether the first two of several columns may be something other than the ends."""
+    if len(table.columns) == 2 or any(pa.types.is_nested(c.type) for c in table.columns[:4]):
+        return False
+    samples = [[str(cell) for cell in cells[:1000].to_pylist()] for cells in table.columns[:4]]
+    if len(table) > 1 and (table.header or [])[1:1001] == samples[0]:  # an adjacency matrix
+        return True
+    if max(first, second) >= len(samples):
+        return False
+    a, b = samples[first], samples[second]
+    if len(a) >= 20 and any(a == [str(start + row) for row in range(len(a))] for start in (0, 1)):
+        return table.header is None  # row numbers
+    if all(map(is_number, a)) and any("." in cell for cell in a) and not any(map(is_number, b)):
+        return True
+    # In "ann likes bob", the first column shares ids with the third and none with the second.
+    others = (cells for column, cells in enumerate(samples) if column not in (first, second))
+    words = {cell for cells in others for cell in cells if cell and not is_number(cell)}
+    return set(a).isdisjoint(b) and not words.isdisjoint(a + b)
 
 
 def _possible_ends(table: Table, weight: Column | None) -> list[int]:

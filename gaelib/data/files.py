@@ -85,7 +85,10 @@ def _read_workbook(path: Path, content: bytes, role: str) -> Table:
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         names = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
         names = [name for name in names if name.strip().lower() in (role, role[:-1])] or names
-        sheets = {name: _sheet_rows(book.get_sheet_by_name(name)) for name in names}
+        sheets = {
+            name: _sheet_rows(book.get_sheet_by_name(name, load_merged_cells=False))
+            for name in names
+        }
     except (CalamineError, zipfile.BadZipFile) as error:
         raise _damaged(path, "xlsx", error) from error
     sheets = {name: rows for name, rows in sheets.items() if rows}

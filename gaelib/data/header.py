@@ -25,8 +25,12 @@ def name_edge_columns(
     if table.header is not None:
         return _apply(table, False, "edges")
     if header is None:
-        header = _has_names(source, target, weight) or _edges_have_header(
-            table, choose_ends(table, source, target, weight), nodes
+        header = (
+            _has_names(source, target, weight)
+            or bool(vocabulary.named_ends(table.row(0)))
+            or _edges_have_header(
+                table, choose_ends(table, source, target, weight, check=False), nodes
+            )
         )
     elif nodes is not None:
         listed = all(_occurs([cell], nodes.columns[:1]) for cell in table.row(0)[:2])
@@ -87,8 +91,6 @@ def _has_names(*wanted: Column | None) -> bool:
 
 def _edges_have_header(table: Table, ends: Sequence[int], nodes: Table | None) -> bool:
     first = table.row(0)
-    if vocabulary.named_ends(first):
-        return True
     ids = [first[column] for column in ends]
     if not ids[0] and all(first[1:]) and len(first) > 2:  # above a data frame's row numbers
         return True
@@ -109,7 +111,7 @@ def _edges_have_header(table: Table, ends: Sequence[int], nodes: Table | None) -
         return True
     if len(table) == 1:
         return False
-    if not re.search(r"\d", "".join(ids)) and all(re.search(r"\d", cell) for cell in below):
+    if not re.search(r"\d", "".join(ids)) and _follow_a_pattern(below):
         return True
     raise _ambiguous(table, "an edge", "source and target")
 
@@ -122,8 +124,9 @@ def _nodes_have_header(table: Table, column: int, edge_ids: pa.Array) -> bool:
         return False
     if not first[0] or vocabulary.is_known_header(first) or vocabulary.label_columns(first):
         return True
-    numbered = len(first) > 3 and (_counts_up(first[1:]) or _counts_up(first[1:], 1))
-    if numbered or _heads_numbers(table):
+    start = int(first[1]) if len(first) > 2 and first[1].isdecimal() else -1
+    is_index_or_year = (start in (0, 1) and len(first) > 3) or 1800 <= start <= 2100
+    if (is_index_or_year and _counts_up(first[1:], start)) or _heads_numbers(table):
         return True
     if any(map(is_number, first)) or _shaped_like_the_rest(table, [column]):
         return False
@@ -154,6 +157,12 @@ def _shaped_like_the_rest(table: Table, columns: Sequence[int]) -> bool:
     """Whether the first ids differ from later ones only in their digits, as `n12` from `n7`."""
     shapes = {re.sub(r"\d+", "0", cell) for column in columns for cell in _sample(table, column)}
     return all(re.sub(r"\d+", "0", table.cell(0, column)) in shapes for column in columns)
+
+
+def _follow_a_pattern(ids: list[str]) -> bool:
+    """Whether the ids are serial numbers of one or two kinds, such as `user7` and `item12`."""
+    shapes = {re.sub(r"\d+", "0", node) for node in ids}
+    return len(shapes) <= min(2, len(set(ids)) // 2) and all("0" in shape for shape in shapes)
 
 
 def _ambiguous(table: Table, data: str, names: str) -> ValueError:

@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 from gaelib.data.table import Table
 
 _AS_FLOAT = re.compile(r"\d+\.0+|\d(\.\d+)?[eE]\+\d+")
+_SEVERAL_NUMBERS = re.compile(r"\d+([ \t]+[\d.]+)+")
 
 
 def id_text(table: Table, column: int) -> pa.ChunkedArray:
@@ -97,3 +98,6 @@ def _check_same_notation(table: Table, ends: tuple[int, ...]) -> None:
         if all(map(_AS_FLOAT.fullmatch, own)) and all(map(str.isdigit, other)):
             problem = f"ids are written like {own[0]!r} here but like {other[0]!r} beside it."
             raise table.error(f"{problem} Save both columns the same way.", 0, column)
+        if all(map(_SEVERAL_NUMBERS.fullmatch, own)) and all(map(str.isdigit, other)):
+            problem = f"{own[0]!r} looks like several fields."
+            raise table.error(f"{problem} Put one separator between all fields.", 0, column)

@@ -105,7 +105,8 @@ def _find_features(table: Table, features: Features) -> list[int]:
 def _default_label(numbers: Numbers, free: list[int], features: list[int] | None) -> int | None:
     table = numbers.table
     if table.header is not None:
-        return next((c for c in vocabulary.label_columns(table.header) if c in free), None)
+        named = (column for column in vocabulary.label_columns(table.header) if column in free)
+        return next((c for c in named if not (numbers.values(c) % 1 > 0).any()), None)
     numeric = [column for column in free if numbers.is_numeric(column)]
     text = [column for column in free if column not in numeric and table.cell(0, column)]
     if len(text) == 1:

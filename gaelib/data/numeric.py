@@ -27,10 +27,12 @@ def is_number(cell: str) -> bool:
 
 
 def looks_like_time(values: np.ndarray) -> bool:
-    """Whether all values are dates like 20240131, or Unix times from 1985 to 2039."""
+    """Whether all values are dates like 20240131, or Unix times from 1995 to 2039."""
     low, high = values.min(), values.max()
-    ranges = [(19000101, 21001231)] + [(4.8e8 * unit, 2.2e9 * unit) for unit in (1, 1e3, 1e6, 1e9)]
-    return any(start <= low and high <= end for start, end in ranges)
+    if low >= 19000101 and high <= 21001231:
+        month, day = np.divmod(values % 10_000, 100)
+        return bool(((month >= 1) & (month <= 12) & (day >= 1) & (day <= 31)).all())
+    return any(7.9e8 * unit <= low and high <= 2.2e9 * unit for unit in (1, 1e3, 1e6, 1e9))
 
 
 class Numbers:

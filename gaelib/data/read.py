@@ -61,6 +61,7 @@ def read_graph(
         if listed is None and any(option is not None for option in (node_id, features, label)):
             raise ValueError("--node-id, --features and --label need a node table (--nodes).")
         table = files.read_table(path, content, "edges", separator, encoding)
+        del content  # its memory serves the steps below
         table = name_edge_columns(table, header, source, target, weight, listed)
         ends = choose_ends(table, source, target, weight)
         pairs, ids = number_nodes(table, ends)

@@ -23,19 +23,24 @@ def table_start(head: list[Row]) -> int:
 def _are_titles(above: list[list[str]], table: list[list[str]], usual: int, gap: bool) -> bool:
     first = table[0]
     ids = {cell for row in table[1:] for cell in row[:2] if cell and not is_number(cell)}
-    if _filled(first) < min(usual, 2) or any(row[0] in ids or is_number(row[0]) for row in above):
+    if _filled(first) < min(usual, 2) or any(is_number(row[0]) for row in above):
+        return False
+    if any(cell in ids for row in above for cell in row[:2]):
         return False
     alike = [row for row in above if len(row) == len(first) and _filled(row) >= _filled(first)]
     alike = [row for row in alike if not row[0].endswith(":")]
-    if vocabulary.is_known_header(first):
+    heads_numbers = not any(map(is_number, first)) and all(map(is_number, table[1][-2:]))
+    if vocabulary.is_known_header(first) and ids.isdisjoint(first[:2]):
         is_grouping = len(above) == 1 and len(set(above[0])) < len(first)  # such as Node,Size,Size
         return (gap or is_grouping or not alike) and not any(map(vocabulary.is_known_header, alike))
     # With no known header to vouch for it, a short row could be a damaged edge: it must be prose.
-    if alike or _filled(first) < usual or any(_is_header(row, usual) for row in above):
+    if (alike and not (gap and heads_numbers)) or _filled(first) < usual:
+        return False
+    if any(_is_header(row, usual) for row in above):
         return False
     if any(is_number(cell) for row in above for cell in row[1:2] if not row[0].endswith(":")):
         return False
-    return gap or all(_is_prose(row, len(first)) for row in above)
+    return gap or heads_numbers or all(_is_prose(row, len(first)) for row in above)
 
 
 def _is_header(row: list[str], usual: int) -> bool:

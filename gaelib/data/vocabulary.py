@@ -16,7 +16,7 @@ SHORT_ENDS += [("nodea", "nodeb"), ("u", "v")]
 NOT_ENDS = "time", "timestamp", "ts", "date", "year", "type", "relation", "interaction", "label"
 
 NODE_IDS = "id", "nodeid", "node", "vertex", "nodename", "name", "key"
-WEIGHTS = "weight", "weights", "edgeweight", "w", "strength", "count", "frequency", "value"
+WEIGHTS = "weight", "weights", "edgeweight", "w", "strength", "count", "frequency", "value", "score"
 LABELS = (
     "label",
     "labels",
