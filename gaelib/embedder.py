@@ -1,29 +1,155 @@
-"""Embedding a graph, in scikit-learn's manner."""
+"""Embedding a graph and suggesting its missing links, in scikit-learn's manner."""
 
+import os
+from collections.abc import Iterable
+from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
+import torch
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
+from torch_geometric.data import Data
 
-from gaelib.data.catalogue import NAMES
+from gaelib import saving
+from gaelib.data.catalogue import recipe_name
 from gaelib.data.convert import as_graph
-from gaelib.methods.recipe import recipe
+from gaelib.data.node_ids import node_ids, pair_positions, positions_of
+from gaelib.evaluation import split
+from gaelib.evaluation.base import Scores
+from gaelib.link_search import LinkSearch
+from gaelib.methods.recipe import resolve
+from gaelib.model import score_pairs
+from gaelib.nn.graph import Graph
 from gaelib.runtime import choose_device
 from gaelib.training import train
 
 
 class Embedder(BaseEstimator):
-    def __init__(self, method: Any = "maskgae", *, preset="tuned", task="node_classification", seed=0, device="auto", **overrides):
-        self.method, self.preset, self.task, self.seed, self.device = method, preset, task, seed, device
-        self.overrides = overrides
+    """Trains a method on a graph, and embeds that graph or others.
+
+    A graph is a PyG or networkx graph, a pandas edge table or a SciPy sparse matrix. `task` picks
+    the recipe, and any other keyword overrides one of its settings.
+    """
+
+    def __init__(
+        self,
+        method: Any = "maskgae",
+        *,
+        preset: str = "tuned",
+        task: str = "node_classification",
+        seed: int = 0,
+        device: str = "auto",
+        **overrides: Any,
+    ) -> None:
+        self.method, self.preset, self.task = method, preset, task
+        self.seed, self.device, self.overrides = seed, device, overrides
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        return super().get_params(deep=False) | self.overrides
+
+    def set_params(self, **params: Any) -> Self:
+        named = super().get_params(deep=False)
+        self.overrides = self.overrides | {k: v for k, v in params.items() if k not in named}
+        return super().set_params(**{k: v for k, v in params.items() if k in named})
 
     def fit(self, graph: Any, y: None = None) -> Self:
         data = as_graph(graph)
-        name = getattr(data, "name", None)
-        self.recipe_ = recipe(self.method, name if name in NAMES else None, self.task, self.preset, **self.overrides)
-        self.model_, self.history_ = train(self.recipe_, data, self.seed, choose_device(self.device))
+        recipe = resolve(self.method, recipe_name(data), self.task, self.preset, self.overrides)
+        self.model_, self.history_ = train(recipe, data, self.seed, choose_device(self.device))
+        self.has_features_ = data.x is not None
+        self.feature_names_ = list(data.feature_names) if "feature_names" in data else None
         return self
 
     def transform(self, graph: Any) -> np.ndarray:
-        return self.model_.embed(self.model_.view(as_graph(graph))).cpu().numpy()
+        """A nodes × width array, in the graph's node order."""
+        view = self._view(as_graph(graph))
+        return self.model_.embed(view).cpu().numpy().copy()
+
+    def fit_transform(self, graph: Any, y: None = None) -> np.ndarray:
+        data = as_graph(graph)
+        return self.fit(data).transform(data)
+
+    def transform_frame(self, graph: Any) -> pd.DataFrame:
+        """`transform` as a table, indexed by the nodes' ids."""
+        data = as_graph(graph)
+        index = pd.Index(node_ids(data), name="id", tupleize_cols=False)
+        return pd.DataFrame(self.transform(data), index, copy=False).add_prefix("z")
+
+    def score_links(self, graph: Any, pairs: Any) -> np.ndarray:
+        """One logit for each pair of ids; higher is likelier. A tensor is read as an edge_index."""
+        data = as_graph(graph)
+        view, places = self._view(data), pair_positions(data, pairs)
+        decoder = self.model_.method.edge_decoder
+        return score_pairs(decoder, *self.model_.link_ends(view), places).numpy()
+
+    def predict_links(self, graph: Any, k: int = 10, nodes: Iterable | None = None) -> pd.DataFrame:
+        """The `k` likeliest missing links, overall or for each of `nodes`: source, target, score."""
+        if not isinstance(k, int | np.integer) or k < 1:
+            raise ValueError(f"k must be a positive whole number, not {k!r}.")
+        data = as_graph(graph)
+        view = self._view(data)
+        decoder = self.model_.method.edge_decoder
+        search = LinkSearch(decoder, *self.model_.link_ends(view), view.edges)
+        if nodes is None:
+            pairs, scores = search.overall(k)
+        else:
+            pairs, scores = search.for_nodes(positions_of(data, nodes), k)
+        source, target = node_ids(data)[pairs.cpu().numpy()]
+        return pd.DataFrame({"source": source, "target": target, "score": scores.cpu().numpy()})
+
+    def held_out_scores(self, graph: Any) -> Scores:
+        """The AUC and AP to expect of this model's links.
+
+        The model itself may have seen every edge, so a twin with its recipe is trained without a
+        random 15% of them, and scored on the test part.
+        """
+        check_is_fitted(self)
+        links = split("link_prediction", self._aligned(as_graph(graph)), self.seed)
+        twin, _ = train(self.model_.recipe, links.graph, self.seed, choose_device(self.device))
+        return links.read(twin, twin.view(links.graph)).test
+
+    def save(self, folder: str | os.PathLike) -> None:
+        check_is_fitted(self)
+        settings = self.model_.recipe.settings.model_dump(mode="json")
+        saving.save(
+            self.model_,
+            Path(folder).expanduser(),
+            task=self.task,
+            seed=self.seed,
+            overrides={key: settings[key] for key in self.overrides},
+            has_features=self.has_features_,
+            feature_names=self.feature_names_,
+        )
+
+    @classmethod
+    def load(cls, folder: str | os.PathLike, device: str = "auto") -> Self:
+        model, saved = saving.load(Path(folder).expanduser())
+        embedder = cls(saved.method, preset=saved.preset, task=saved.task, seed=saved.seed)
+        # Taken from the checked recipe, so that refitting cannot import what a file names either.
+        embedder.overrides = {k: v for k, v in model.recipe.settings if k in saved.overrides}
+        embedder.model_, embedder.device = model.to(choose_device(device)), device
+        embedder.has_features_, embedder.feature_names_ = saved.has_features, saved.feature_names
+        return embedder
+
+    def _view(self, data: Data) -> Graph:
+        check_is_fitted(self)
+        return self.model_.view(self._aligned(data))
+
+    def _aligned(self, data: Data) -> Data:
+        """`data`, which is our own copy, with the feature columns that the model was fitted on."""
+        if not self.has_features_:
+            data.x = None
+            return data
+        width, names = self.model_.method.num_features, self.feature_names_
+        if data.x is None:
+            raise ValueError(f"The model was fitted on {width} features, but this graph has none.")
+        if names and "feature_names" in data and list(data.feature_names) != names:
+            columns = pd.Index(data.feature_names).get_indexer(names)
+            if missing := [name for name, column in zip(names, columns) if column < 0]:
+                raise ValueError(f"The graph lacks {len(missing)} fitted features: {missing[:5]}.")
+            data.x, data.feature_names = data.x.index_select(1, torch.from_numpy(columns)), names
+        if data.x.shape[1] != width:
+            raise ValueError(f"The model was fitted on {width} features, not {data.x.shape[1]}.")
+        return data

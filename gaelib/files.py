@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from pydantic import ValidationError
+
 _PACKAGE = Path(__file__).parent
 # A wheel carries these folders inside the package; a checkout has them beside it.
 _HOME = _PACKAGE if (_PACKAGE / "notebooks").is_dir() else _PACKAGE.parent
@@ -31,3 +33,9 @@ def replacing(path: Path) -> Iterator[Path]:
 def write_text(path: Path, text: str) -> None:
     with replacing(path) as scratch:
         scratch.write_text(text, encoding="utf-8")
+
+
+def damaged(path: Path, error: ValidationError) -> ValueError:
+    first = error.errors()[0]
+    reason = ": ".join([*map(str, first["loc"][:1]), first["msg"]])
+    return ValueError(f"{path} is damaged, or from a newer gaelib ({reason}).")

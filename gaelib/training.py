@@ -62,6 +62,8 @@ def train(
             checkpoint(model, graph, 0)
     if not all(parameter.isfinite().all() for parameter in model.parameters()):
         raise FloatingPointError(f"The weights of {recipe.method} are not finite after training.")
+    model.method.scaffold.clear()
+    model.zero_grad()
     return model.eval(), history
 
 

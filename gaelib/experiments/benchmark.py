@@ -110,17 +110,25 @@ def resolve_grid(
     """Each data set with its tasks and recipes. Every mistake shows here, before any training."""
     tasks = _distinct(match("task", task, TASKS) for task in _listed(tasks, "task"))
     methods = _distinct(map(METHODS.adopt, _listed(methods, "method")))
-    fields = {method: method_class(method).Settings.model_fields for method in methods}
-    known = {key: None for keys in fields.values() for key in keys}
-    for key in overrides.keys() - known.keys():
-        raise unknown("setting", key, known)
+    check_settings(methods, overrides)
     sets = _resolve_datasets(datasets)
 
     def resolve(task: str, method: str, dataset: Dataset) -> tuple[str, Recipe]:
-        own = {key: value for key, value in overrides.items() if key in fields[method]}
+        own = {key: value for key, value in overrides.items() if key in _settings_of(method)}
         return task, recipe(method, dataset.known_as, task, preset, **own)
 
     return [(d, [resolve(t, method, d) for method in methods for t in tasks]) for d in sets]
+
+
+def _settings_of(method: str) -> list[str]:
+    return list(method_class(METHODS.adopt(method)).Settings.model_fields)
+
+
+def check_settings(methods: list[str], overrides: dict[str, Any]) -> None:
+    """Refuses a setting that none of the methods has."""
+    known = _distinct(key for method in methods for key in _settings_of(method))
+    for key in overrides.keys() - known:
+        raise unknown("setting", key, known)
 
 
 def _resolve_datasets(datasets: Any) -> list[Dataset]:

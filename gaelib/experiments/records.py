@@ -10,7 +10,7 @@ from typing import Any, Literal
 import pandas as pd
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from gaelib.files import REPORTS, write_text
+from gaelib.files import REPORTS, damaged, write_text
 
 
 SHIPPED = REPORTS / "runs"
@@ -74,11 +74,7 @@ def read(path: Path) -> Record:
     try:
         return Record.model_validate_json(path.read_bytes())
     except ValidationError as error:
-        first = error.errors()[0]
-        reason = ": ".join([*map(str, first["loc"][:1]), first["msg"]])
-        raise ValueError(
-            f"{path} is damaged or from a newer gaelib ({reason}). Delete it to redo that run."
-        ) from None
+        raise damaged(path, error) from None
 
 
 def read_store(store: str | os.PathLike) -> list[Record]:

@@ -3,7 +3,16 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from gaelib.methods import floors, maskgae, structure
+from gaelib.methods import (
+    augmae,
+    floors,
+    gigamae,
+    graphmae,
+    graphmae2,
+    maskgae,
+    node_frame,
+    structure,
+)
 from gaelib.methods.base import Method
 from gaelib.names import Registry, match
 from gaelib.nn.conv import CONVS
@@ -19,9 +28,17 @@ METHODS: Registry[type[Method]] = Registry(
     "method",
     {
         **FLOORS,
+        "gae_f": node_frame.GAEf,
+        "graphmae": graphmae.GraphMAE,
+        "graphmae2": graphmae2.GraphMAE2,
+        "augmae": augmae.AugMAE,
+        "gigamae": gigamae.GiGaMAE,
         "gae": structure.GAE,
         "s2gae": structure.S2GAE,
         "maskgae": maskgae.MaskGAE,
+        "lrgae2": node_frame.LrGAE2,
+        "lrgae3": node_frame.LrGAE3,
+        "lrgae4": node_frame.LrGAE4,
         "lrgae5": structure.LrGAE5,
         "lrgae6": structure.LrGAE6,
         "lrgae7": structure.LrGAE7,

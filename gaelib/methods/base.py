@@ -33,6 +33,8 @@ class Method(nn.Module):
         self.progress = 0.0  # the share of the epochs that are done
         self.encoder = self.make_encoder()
         self.edge_decoder: nn.Module = DotDecoder()
+        # Modules that `prepare` makes for training alone. They are dropped afterwards.
+        self.scaffold = nn.ModuleDict()
         self.build()
 
     def make_encoder(self) -> Encoder:

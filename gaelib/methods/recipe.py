@@ -63,6 +63,12 @@ def recipe(
     **overrides: Any,
 ) -> Recipe:
     """The settings for a method on a named data set, or its general ones when that is None."""
+    return resolve(method, dataset, task, preset, overrides)
+
+
+def resolve(
+    method: Any, dataset: str | None, task: str, preset: str, overrides: dict[str, Any]
+) -> Recipe:
     name = METHODS.adopt(method)
     task, preset = match("task", task, TASKS), match("preset", preset, PRESETS)
     dataset = dataset and match("data set", dataset, NAMES)

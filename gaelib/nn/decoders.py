@@ -1,4 +1,7 @@
-"""Edge decoders. Each maps the rows of an edge's two ends to one logit."""
+"""Edge decoders. Each maps the rows of an edge's two ends to one logit.
+
+A decoder that is symmetric in its ends may offer `table`, which speeds up the search for links.
+"""
 
 from collections.abc import Callable
 
@@ -6,7 +9,7 @@ import torch
 from torch import Tensor, nn
 
 from gaelib.names import Registry
-from gaelib.nn.linear import MLP
+from gaelib.nn.linear import MLP, product
 
 
 class DotDecoder(nn.Module):
@@ -18,22 +21,48 @@ class DotDecoder(nn.Module):
     def forward(self, left: Tensor, right: Tensor) -> Tensor:
         return (left * right).sum(-1)
 
+    def table(self, rows: Tensor, columns: Tensor) -> Tensor:
+        """The logit of every row with every column."""
+        return rows @ columns.T
 
-class ProductDecoder(nn.Module):
-    """MLP(z_u ⊙ z_v)."""
+
+class MLPDecoder(nn.Module):
+    """An MLP with one logit, on some combination of the two ends."""
 
     def __init__(self, width: int, hidden: list[int], dropout: float) -> None:
         super().__init__()
         self.mlp = MLP([width, *hidden, 1], dropout)
 
     def combine(self, left: Tensor, right: Tensor) -> Tensor:
-        return left * right
+        raise NotImplementedError
 
     def forward(self, left: Tensor, right: Tensor) -> Tensor:
         return self.mlp(self.combine(left, right)).squeeze(-1)
 
 
-class ConcatDecoder(ProductDecoder):
+class ProductDecoder(MLPDecoder):
+    """MLP(z_u ⊙ z_v)."""
+
+    def combine(self, left: Tensor, right: Tensor) -> Tensor:
+        return left * right
+
+    def table(self, rows: Tensor, columns: Tensor) -> Tensor:
+        """The logit of every row with every column. The rows are folded into the first weights."""
+        first, *rest = *self.mlp.hidden, self.mlp.last
+        folded = (rows.unsqueeze(1) * first.weight.T).flatten(0, 1).contiguous()
+        parts = []
+        for block in columns.split(1024):
+            x = product(block, folded.T, repeated=len(block) == 1024).add_(
+                first.bias.repeat(len(rows))
+            )
+            x = x.view(len(block) * len(rows), -1)
+            for layer in rest:
+                x = layer(x.relu_())
+            parts.append(x.view(len(block), len(rows)))
+        return torch.cat(parts).T.contiguous()
+
+
+class ConcatDecoder(MLPDecoder):
     """MLP([z_u, z_v]), as the lrGAE paper's equation has it."""
 
     def __init__(self, width: int, hidden: list[int], dropout: float) -> None:
@@ -43,7 +72,7 @@ class ConcatDecoder(ProductDecoder):
         return torch.cat([left, right], -1)
 
 
-class CrossDecoder(ProductDecoder):
+class CrossDecoder(MLPDecoder):
     """MLP of z_u^i ⊙ z_v^j for all layers i and j (Tan et al., 2023). Rows hold every layer."""
 
     def __init__(self, width: int, hidden: list[int], dropout: float, layers: int = 1) -> None:

@@ -1,6 +1,6 @@
-"""Operations on node features, dense or sparse."""
+"""Node features in all their forms: dense, sparse, or with a mask token in some rows."""
 
-from typing import Any
+from typing import Any, Protocol, TypeAlias
 
 import torch
 from torch import Tensor
@@ -8,7 +8,21 @@ from torch import Tensor
 from gaelib.nn.random import bernoulli
 from gaelib.nn.sparse import Sparse
 
-Features = Tensor | Sparse
+
+class Implicit(Protocol):
+    """A nodes × features matrix that is never written out."""
+
+    @property
+    def shape(self) -> tuple[int, int]: ...
+    @property
+    def device(self) -> torch.device: ...
+    def __matmul__(self, weight: Tensor) -> Tensor: ...
+    def index_rows(self, rows: Tensor) -> "Implicit": ...
+    def dropout(self, p: float) -> "Implicit": ...
+    def to_dense(self) -> Tensor: ...
+
+
+Features: TypeAlias = Tensor | Implicit
 
 
 def dense(x: Features) -> Tensor:
@@ -23,22 +37,18 @@ def index_rows(x: Features, rows: Tensor | None) -> Features:
 
 
 def zero_rows(x: Features, mask: Tensor) -> Features:
-    if isinstance(x, Tensor):
-        return x * (~mask).unsqueeze(1).to(x.dtype)
-    return x.keep((~mask).take(x.pattern.row))
+    if isinstance(x, Sparse):
+        return x.keep((~mask).take(x.pattern.row))
+    return dense(x) * (~mask).unsqueeze(1)
 
 
 def dropout(x: Features, p: float, training: bool = True) -> Features:
     """Inverted dropout. On sparse features it touches the stored values only."""
     if not training or p == 0:
         return x
-    if isinstance(x, Sparse):
-        kept = x.keep(bernoulli(x.value.shape, 1 - p, x.device))
-        kept.value.div_(1 - p)
-        return kept
-    if not x.is_cpu:
-        return torch.dropout(x, p, True)
-    return _Dropout.apply(x, p)
+    if not isinstance(x, Tensor):
+        return x.dropout(p)
+    return _Dropout.apply(x, p) if x.is_cpu else torch.dropout(x, p, True)
 
 
 class _Dropout(torch.autograd.Function):

@@ -50,6 +50,10 @@ class Edges:
         places = torch.arange(len(self), device=self.matrix.device)
         return self.matrix.pattern.transpose(places).value
 
+    def draw(self, nodes: Tensor, random_integers: Tensor) -> Tensor:
+        """The position of one uniform edge into each of `nodes`, none of which may be isolated."""
+        return self.matrix.pattern.ptr.take(nodes) + random_integers % self.degree.take(nodes)
+
     def keep(self, mask: Tensor, symmetric: bool = False) -> "Edges":
         """The marked edges; with `symmetric`, their mirror images too."""
         if symmetric:

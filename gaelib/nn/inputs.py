@@ -6,18 +6,22 @@ from scipy.sparse import csr_array
 from torch import Tensor, nn
 from torch_geometric.data import Data
 
-from gaelib.nn.features import Features
+from gaelib.data.node_ids import node_ids
 from gaelib.nn.graph import Edges, Graph
 from gaelib.nn.sparse import Pattern, Sparse, positions
+from gaelib.nn.structural import structural_features
 
 # Features with at most this share of non-zero values are kept sparse.
 SPARSE_DENSITY = 0.4
+# On a GPU, launches cost more than arithmetic, so features of up to this size are written out.
+GPU_DENSE_VALUES = 1 << 27
 _SCAN = 1 << 22
 
 
-def compress(x: Tensor) -> Features:
+def compress(x: Tensor) -> Tensor | Sparse:
     """`x`, sparse if it is mostly zeros. No temporary is as large as a dense `x`."""
     if x.is_sparse:
+        x = x.coalesce()
         sparse = Sparse(Pattern.from_sorted(*x.indices(), (x.shape[0], x.shape[1])), x.values())
         return sparse if len(sparse.value) <= SPARSE_DENSITY * x.numel() else sparse.to_dense()
     found, count = [], 0
@@ -40,7 +44,9 @@ def sorted_edges(data: Data) -> Edges:
     return Edges(Sparse(pattern, value, symmetric=True), weighted=weight is not None)
 
 
-def features_of(data: Data) -> Features:
+def features_of(data: Data) -> Tensor | Sparse:
+    if data.x is None:
+        return structural_features(node_ids(data), sorted_edges(data))
     return compress(data.x)
 
 
@@ -55,7 +61,7 @@ class Inputs(nn.Module):
         self.register_buffer("shift", torch.zeros(num_features))
         self.register_buffer("scale", torch.ones(num_features))
 
-    def fit(self, x: Features) -> None:
+    def fit(self, x: Tensor | Sparse) -> None:
         """Standardises columns, except that mostly zero ones keep their zeros.
 
         Those are divided by the root mean square of their other values, so 0/1 columns stay.
@@ -74,9 +80,11 @@ class Inputs(nn.Module):
         self.shift.copy_(torch.from_numpy(shift))
         self.scale.copy_(torch.from_numpy(np.where(scale > 0, scale, 1)))
 
-    def forward(self, x: Features, data: Data) -> Graph:
+    def forward(self, x: Tensor | Sparse, data: Data) -> Graph:
         device = self.scale.device
         x = x.to(device)
+        if device.type == "cuda" and x.shape[0] * x.shape[1] <= GPU_DENSE_VALUES:
+            x = x.to_dense()
         if isinstance(x, Sparse) and not self.shift.any():
             x = Sparse(x.pattern, x.value / self.scale.take(x.pattern.col))
         elif self.shift.any() or (self.scale != 1).any():

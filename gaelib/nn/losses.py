@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+import torch
 import torch.nn.functional as F
 from torch import Tensor
 
@@ -43,6 +44,34 @@ def simcse(left: Tensor, right: Tensor, temperature: float = 0.02) -> Tensor:
         return F.cross_entropy(matmul(left.index_select(0, rows), right.T), rows)
 
     return mean_over_rows(block, F.normalize(left) / temperature, F.normalize(right))
+
+
+def node_info_nce(anchors: Tensor, others: Tensor, temperature: float) -> Tensor:
+    """−mean log(e(a_i, o_i) / (Σ_k e(a_i, o_k) + Σ_{k≠i} e(a_i, a_k))), with e = exp(cos / τ).
+
+    This is one direction of GRACE's loss (Zhu et al., 2020).
+    """
+
+    def block(rows: Tensor, anchors: Tensor, others: Tensor) -> Tensor:
+        chosen = anchors.index_select(0, rows) / temperature
+        within = _without_own(matmul(chosen, anchors.T), rows)
+        return F.cross_entropy(torch.cat([matmul(chosen, others.T), within], 1), rows)
+
+    return mean_over_rows(block, F.normalize(anchors), F.normalize(others))
+
+
+def uniformity(z: Tensor, temperature: float) -> Tensor:
+    """log mean exp(2t(cos − 1)) over pairs of different rows (Wang and Isola, 2020)."""
+
+    def block(rows: Tensor, z: Tensor) -> Tensor:
+        cosines = matmul(2 * temperature * z.index_select(0, rows), z.T)
+        return _without_own(cosines, rows).exp().sum(1).mean() / (len(z) - 1)
+
+    return mean_over_rows(block, F.normalize(z)).log() - 2 * temperature
+
+
+def _without_own(scores: Tensor, rows: Tensor) -> Tensor:
+    return scores.scatter(1, rows.unsqueeze(1), -torch.inf)
 
 
 SCORE_LOSSES: dict[str, Loss] = {"bce": bce, "mse": squared_error, "infonce": info_nce}

@@ -26,7 +26,7 @@ def mask_paths(graph: Graph, rate: float, steps: int) -> Tensor:
     nodes = positions(choose_nodes(graph, rate) & (edges.degree > 0))
     for draws in torch.randint(1 << 30, (steps, len(nodes)), device=graph.device):
         # Rows list the edges into a node, so the edge walked is the mirror image of the one drawn.
-        drawn = edges.matrix.pattern.ptr.take(nodes) + draws % edges.degree.take(nodes)
+        drawn = edges.draw(nodes, draws)
         hidden.scatter_(0, edges.reverse.take(drawn), True)
         nodes = edges.source.take(drawn)
     return hidden
@@ -39,8 +39,9 @@ def mask_nodes(graph: Graph, rate: float, steps: int) -> Tensor:
 
 
 def choose_nodes(graph: Graph, rate: float) -> Tensor:
-    """Marks round(rate · N) random nodes, and at least one."""
-    return choose(graph.num_nodes, max(1, round(rate * graph.num_nodes)), graph.device)
+    """Marks round(rate · N) random nodes, but at least one, and never all."""
+    count = min(max(1, round(rate * graph.num_nodes)), graph.num_nodes - 1)
+    return choose(graph.num_nodes, count, graph.device)
 
 
 MASKS: Registry[Callable[[Graph, float, int], Tensor]] = Registry(

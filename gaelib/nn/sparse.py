@@ -11,6 +11,8 @@ import torch.nn.functional as F
 from scipy.sparse import csr_array
 from torch import Tensor
 
+from gaelib.nn.random import bernoulli
+
 
 def positions(mask: Tensor) -> Tensor:
     """The indices of a boolean vector's true entries."""
@@ -68,12 +70,15 @@ class Pattern:
     def dots(self, left: Tensor, right: Tensor) -> Tensor:
         """`left[i] · right[j]` for each entry (i, j), with no entries × width tensor."""
         dtype = torch.promote_types(left.dtype, torch.float32)
+        left, right = left.to(dtype), right.to(dtype)
+        if len(self.col) >= len(left) * len(right):  # repeated entries, more than torch accepts
+            return (left @ right.T)[self.row, self.col]
         zeros = left.new_zeros(len(self.col), dtype=dtype)
         with warnings.catch_warnings(action="ignore"):  # torch calls its CSR support "beta"
             where = torch.sparse_csr_tensor(
                 self.ptr, self.col, zeros, self.shape, check_invariants=False
             )
-        return torch.sparse.sampled_addmm(where, left.to(dtype), right.to(dtype).T).values()
+        return torch.sparse.sampled_addmm(where, left, right.T).values()
 
 
 @dataclass(eq=False)
@@ -112,6 +117,11 @@ class Sparse:
         kept, old = positions(mask), self.pattern
         pattern = Pattern(torch.searchsorted(kept, old.ptr), old.col.take(kept), old.num_cols)
         return Sparse(pattern, self.value.gather(0, kept), symmetric)
+
+    def dropout(self, p: float) -> "Sparse":
+        kept = self.keep(bernoulli(self.value.shape, 1 - p, self.device))
+        kept.value.div_(1 - p)
+        return kept
 
     def index_rows(self, rows: Tensor) -> "Sparse":
         """The sparse form of `dense[rows]`."""

@@ -1,0 +1,3 @@
+from gaelib.cli import main
+
+main()

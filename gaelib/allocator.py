@@ -1,0 +1,21 @@
+"""Keeping freed memory for reuse, in processes that gaelib starts and never in the user's.
+
+By default glibc hands each large temporary back to the system, and pays page faults for the next.
+"""
+
+import ctypes
+import os
+import platform
+
+_THRESHOLD = 1 << 30
+ENVIRONMENT = {"MALLOC_MMAP_THRESHOLD_": str(_THRESHOLD), "MALLOC_TRIM_THRESHOLD_": str(_THRESHOLD)}
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
+
+
+def keep_freed_memory() -> None:
+    """Applies to this process and to those that it starts, unless the user has set their own."""
+    if platform.libc_ver()[0] != "glibc" or ENVIRONMENT.keys() & os.environ.keys():
+        return
+    os.environ.update(ENVIRONMENT)
+    for option in _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD:
+        ctypes.CDLL(None).mallopt(option, _THRESHOLD)

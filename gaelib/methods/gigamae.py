@@ -1,0 +1,61 @@
+"""GiGaMAE (Shi et al., 2023)."""
+
+import torch
+from pydantic import PositiveFloat, PositiveInt
+from torch import Tensor, nn
+
+from gaelib.methods.base import Method
+from gaelib.methods.settings import Settings, Share
+from gaelib.nn.features import zero_rows
+from gaelib.nn.graph import Graph
+from gaelib.nn.linear import MLP
+from gaelib.nn.losses import node_info_nce
+from gaelib.nn.masking import choose_nodes
+from gaelib.nn.random import bernoulli
+from gaelib.nn.sparse import positions
+from gaelib.nn.targets import node2vec, whitened_pca
+
+# For (node2vec, PCA, both), by whether a node lost (an incoming edge, its features).
+WEIGHTS = {(True, False): (4, 2, 6), (False, True): (2, 5, 6), (True, True): (2, 3, 3)}
+
+
+class GiGaMAESettings(Settings):
+    mask_rate: Share = 0.7
+    edge_drop: Share = 0.7
+    temperature: PositiveFloat = 0.7
+    decoder_layers: PositiveInt = 1
+    decoder_width: PositiveInt = 1024
+    pca_share: Share = 0.5
+    node2vec_epochs: PositiveInt = 20
+
+
+class GiGaMAE(Method):
+    """Σ weight · InfoNCE(target, head(z)) over three targets and three groups of masked nodes."""
+
+    Settings = GiGaMAESettings
+    recipe_file = "gigamae"
+
+    def prepare(self, graph: Graph) -> None:
+        s = self.settings
+        walks = node2vec(graph, epochs=s.node2vec_epochs)
+        components = whitened_pca(graph.x, s.pca_share)
+        self.targets = [walks, components, torch.cat([walks, components], 1)]
+        # The targets set the heads' widths. Heads serve training alone, so they are not saved.
+        hidden = [s.decoder_width] * (s.decoder_layers - 1)
+        heads = nn.ModuleList(MLP([s.width, *hidden, target.shape[1]]) for target in self.targets)
+        self.scaffold["heads"] = heads.to(walks)
+
+    def loss(self, graph: Graph) -> Tensor:
+        s = self.settings
+        masked = choose_nodes(graph, s.mask_rate)
+        view = graph.with_edges(bernoulli((len(graph.edges),), 1 - s.edge_drop, graph.device))
+        cut = view.edges.degree < graph.edges.degree
+        z = self.encoder(view.with_x(zero_rows(graph.x, masked)))[-1]
+        terms = []
+        for (lost_edge, lost_features), weights in WEIGHTS.items():
+            rows = positions((cut == lost_edge) & (masked == lost_features))
+            codes = z.index_select(0, rows)
+            for weight, head, target in zip(weights, self.scaffold["heads"], self.targets):
+                if len(rows):
+                    terms.append(weight * node_info_nce(target[rows], head(codes), s.temperature))
+        return torch.stack(terms).sum()

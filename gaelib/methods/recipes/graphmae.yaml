@@ -1,0 +1,10 @@
+paper:
+  source: released
+  general: &paper {encoder: gat, heads: 4, width: 1024, activation: prelu, dropout: 0.2,
+                   lr: 0.0001, epochs: 1500, precision: mixed}
+  link_prediction: {encoder: gcn, layers: 1, width: 128}
+  PubMed: {embedding: cat}
+  clustering/CS: {width: 512}
+tuned:
+  source: ours
+  general: {<<: *paper, width: 512, lr: 0.001, epochs: 200}

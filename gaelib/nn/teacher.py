@@ -1,0 +1,20 @@
+"""A moving average of a network's weights."""
+
+from copy import deepcopy
+from typing import TypeVar
+
+import torch
+from torch import nn
+
+M = TypeVar("M", bound=nn.Module)
+
+
+def frozen_copy(student: M) -> M:
+    return deepcopy(student).requires_grad_(False)
+
+
+@torch.no_grad()
+def follow(teacher: nn.Module, student: nn.Module, momentum: float) -> None:
+    """teacher ← momentum · teacher + (1 − momentum) · student."""
+    for old, new in zip(teacher.parameters(), student.parameters()):
+        old.lerp_(new, 1 - momentum)

@@ -1,0 +1,102 @@
+"""What the notebooks share: turning their parameters into a grid, and saving what they show."""
+
+import io
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import xxhash
+from IPython.display import Image, display
+from matplotlib.figure import Figure
+
+from gaelib.experiments.benchmark import benchmark, check_settings
+from gaelib.files import replacing
+from gaelib.names import match
+from gaelib.parameters import parse_flag, parse_list, parse_seeds, parse_settings
+from gaelib.reporting.table import Table
+
+
+@dataclass(frozen=True)
+class Grid:
+    datasets: list[str]
+    methods: list[str]
+    seeds: int | list[int]
+    preset: str = "paper"
+    settings: dict[str, Any] = field(default_factory=dict)
+
+    def __repr__(self) -> str:
+        return "\n".join(f"{name:9} {value}" for name, value in vars(self).items())
+
+    def run(
+        self, task: str, page: "Page", device: str = "auto", force: Any = False
+    ) -> pd.DataFrame:
+        check_settings(self.methods, self.settings)
+        store = page.out and page.out / "runs"
+        grid = task, self.methods, self.datasets, self.seeds, self.preset
+        return benchmark(*grid, store, device, parse_flag(force), **self.settings)
+
+
+def choose_grid(
+    profiles: dict[str, Grid],
+    profile: str,
+    datasets: Any = "",
+    methods: Any = "",
+    seeds: Any = "",
+    preset: str = "",
+    settings: Any = "",
+) -> Grid:
+    """The profile's grid, with each parameter that is not empty in the place of its own."""
+    profile = match("profile", profile, profiles)
+    grid = profiles[profile]
+    if profile == "demo" and (datasets or preset):
+        # The demo's short schedule is for its own data. Naming a data set asks for the real recipe.
+        grid = replace(grid, preset="paper", settings={})
+    return Grid(
+        parse_list(datasets) or grid.datasets,
+        parse_list(methods) or grid.methods,
+        grid.seeds if seeds in ("", None) else parse_seeds(seeds),
+        preset or grid.preset,
+        grid.settings | parse_settings(settings),
+    )
+
+
+class Page:
+    """Shows tables and figures, and saves them under `out`.
+
+    With no `out`, the demo saves nothing; anything else is worth keeping, and goes to ./out.
+    """
+
+    def __init__(self, name: str, out: Any = "", demo: bool = True) -> None:
+        self.name = name
+        self.out = Path(str(out or "out")).expanduser() if out or not demo else None
+
+    def show(self, item: Table | Figure, label: str) -> None:
+        if isinstance(item, Table):
+            display(item)
+            if self.out:
+                item.save(self.out / "tables" / self.name / label)
+            return
+        png = io.BytesIO()
+        item.savefig(png, format="png")
+        display(Image(png.getvalue(), alt=label))
+        if self.out:
+            with replacing(self.out / "figures" / self.name / f"{label}.png") as scratch:
+                scratch.write_bytes(png.getvalue())
+
+
+def expect(runs: pd.DataFrame, metric: str, tolerance: float, **means: float) -> None:
+    """Asserts each named method's mean `value`, within a tolerance that covers another CPU."""
+    measured = runs[runs["metric"] == metric].groupby("method")["value"].mean()
+    for method, expected in means.items():
+        if not abs(measured[method] - expected) <= tolerance:
+            raise AssertionError(
+                f"{method} scored {measured[method]:.1f} {metric}, not {expected} ± {tolerance}."
+            )
+
+
+def digest(runs: pd.DataFrame) -> str:
+    """A line that changes when any score in `runs` does, however slightly."""
+    figures = runs[["seed", "value", "optimistic"]].to_numpy(dtype="<f8")
+    count = len(runs.drop_duplicates(["task", "method", "dataset", "preset", "variant", "seed"]))
+    return f"{count} run records, checksum {xxhash.xxh32_hexdigest(figures.tobytes())}"

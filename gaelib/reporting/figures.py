@@ -1,0 +1,72 @@
+"""Figures of scores, with every seed shown."""
+
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import matplotlib
+import pandas as pd
+import seaborn as sns
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from gaelib.reporting.scores import column_titles, row_titles
+from gaelib.reporting.verdicts import against_published, table_runs
+
+OURS, QUOTED, OPTIMISTIC = "#0173b2", "#d55e00", "#555555"
+PANELS_PER_ROW = 4
+
+
+@contextmanager
+def style() -> Iterator[None]:
+    """gaelib's look. Labels are plain text, so a name with a dollar sign stays as it is."""
+    with sns.axes_style("whitegrid"), matplotlib.rc_context({"text.parse_math": False}):
+        yield
+
+
+def _seed_panels(runs: pd.DataFrame, rows: list[str]) -> tuple[Figure, dict[str, Axes]]:
+    runs = runs.reset_index(drop=True)
+    runs = runs.assign(row=row_titles(runs), panel=column_titles(runs))
+    titles = runs["panel"].unique()
+    down = math.ceil(len(titles) / PANELS_PER_ROW)
+    across = math.ceil(len(titles) / down)
+    size = 1.2 + 2.9 * across, (0.8 + 0.24 * len(rows)) * down + 0.3
+    figure = Figure(figsize=size, dpi=90, layout="constrained")
+    grid = figure.subplots(down, across, sharey=True, squeeze=False).flatten()
+    for spare in grid[len(titles) :]:
+        spare.remove()
+    for title, axes in zip(titles, grid):
+        seeds = {"data": runs[runs["panel"] == title], "x": "value", "y": "row", "order": rows}
+        sns.stripplot(**seeds, ax=axes, color=OURS, alpha=0.35, size=4, jitter=False)
+        means = seeds["data"].groupby("row")["value"].mean()  # type: ignore[attr-defined]
+        label = "ours: seeds and their mean"
+        axes.plot(means, means.index.map(rows.index), "|", color=OURS, ms=11, mew=2, label=label)
+        axes.set(title=title, xlabel="", ylabel="")
+    return figure, dict(zip(titles, grid))
+
+
+def scores_figure(runs: pd.DataFrame) -> Figure:
+    """Each seed's `value`, and their mean."""
+    with style():
+        return _seed_panels(runs, list(row_titles(runs.reset_index(drop=True)).unique()))[0]
+
+
+def published_figure(runs: pd.DataFrame, paper: str, table: int) -> Figure:
+    """Our seeds beside the published mean and standard deviation, for the rows that have both."""
+    cells = against_published(runs, paper, table).dropna(subset=["value"])
+    rows = list(cells.dropna(subset=["published"])["method"].unique())
+    cells = cells[cells["method"].isin(rows)]
+    seeds = cells[["method", "dataset", "metric"]].merge(table_runs(runs, paper, table))
+    with style():
+        figure, panels = _seed_panels(seeds, rows)
+        for title, part in cells.groupby(column_titles(cells)):
+            axes, y = panels[str(title)], part["method"].map(rows.index)
+            label = "ours: optimistic mean"
+            axes.plot(part["optimistic"], y, "x", color=OPTIMISTIC, ms=5, label=label)
+            spread, label = part["published_std"], "quoted: mean ± standard deviation"
+            axes.errorbar(
+                part["published"], y + 0.3, xerr=spread, fmt="D", color=QUOTED, ms=3, label=label
+            )
+            axes.set_ylim(len(rows) - 0.4, -0.5)
+        figure.legend(*axes.get_legend_handles_labels(), loc="outside upper center", ncols=3)
+    return figure

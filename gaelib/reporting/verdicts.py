@@ -1,0 +1,72 @@
+"""Our figures beside the published ones, with a verdict for each cell."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from gaelib.methods import list_methods
+from gaelib.methods.recipe import PRESETS
+
+KEYS = ["task", "method", "dataset", "metric"]
+AUTHORS = ("released", "described")
+MINIMUM_TOLERANCE = 1.0
+
+
+def published(paper: str | None = None, table: int | None = None) -> pd.DataFrame:
+    """The figures quoted from the papers' result tables."""
+    figures = pd.read_csv(Path(__file__).with_name("published.csv")).fillna({"note": ""})
+    if paper is not None:
+        figures = figures[figures["paper"] == paper]
+    return figures if table is None else figures[figures["table"] == table]
+
+
+def summarise(runs: pd.DataFrame) -> pd.DataFrame:
+    """The mean and spread over seeds. One seed has no spread, so its `std` is missing."""
+    groups = runs.groupby([*KEYS, "preset", "variant", "source"], sort=False)
+    summary = groups.agg(
+        n=("value", "size"),
+        value=("value", "mean"),
+        std=("value", "std"),
+        optimistic=("optimistic", "mean"),
+        epochs=("epochs", "max"),
+    )
+    return summary.reset_index()
+
+
+def table_runs(runs: pd.DataFrame, paper: str, table: int) -> pd.DataFrame:
+    """The runs that fill a published table: no variants, and `paper` where it has been run."""
+    quoted = published(paper, table)
+    wanted = runs["variant"] == ""
+    for key in "task", "dataset", "metric":
+        wanted &= runs[key].isin(quoted[key])
+    runs = runs[wanted]
+    preference = runs["preset"].map(PRESETS.index)
+    return runs[preference == preference.groupby([runs[key] for key in KEYS]).transform("min")]
+
+
+def against_published(runs: pd.DataFrame, paper: str, table: int) -> pd.DataFrame:
+    """One row for each cell that the paper or we have, in the order of the table."""
+    quoted = published(paper, table)[[*KEYS, "mean", "std", "note"]]
+    quoted = quoted.rename(columns={"mean": "published", "std": "published_std"})
+    cells = summarise(table_runs(runs, paper, table)).merge(quoted, on=KEYS, how="outer")
+    cells["verdict"] = [verdict(cell) for _, cell in cells.iterrows()]
+    orders = {key: list(quoted[key].unique()) for key in ("dataset", "metric")}
+    orders["method"] = list(dict.fromkeys([*list_methods(), *cells["method"]]))
+    return cells.sort_values(
+        ["method", "dataset", "metric"], key=lambda column: column.map(orders[column.name].index)
+    ).reset_index(drop=True)
+
+
+def verdict(cell: pd.Series) -> str:
+    """docs/protocols.md defines the verdicts."""
+    if pd.isna(cell["value"]):
+        return "not applicable" if cell["note"] == "not applicable" else "not run"
+    if pd.isna(cell["published"]):
+        return "new"
+    spread = 0 if pd.isna(cell["published_std"]) else cell["published_std"]
+    bar = cell["published"] - max(MINIMUM_TOLERANCE, spread)
+    if max(cell["value"], cell["optimistic"]) < bar:
+        return "below"
+    if cell["source"] not in AUTHORS:
+        return "matched with our settings"
+    return "reproduced" if cell["value"] >= bar else "protocol"

@@ -1,0 +1,84 @@
+"""Running the notebooks in batch through papermill."""
+
+import logging
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
+import nbformat
+import papermill
+from nbconvert import HTMLExporter
+
+from gaelib.data.catalogue import NAMES
+from gaelib.experiments.benchmark import check_settings, resolve_seeds
+from gaelib.files import NOTEBOOKS, write_text
+from gaelib.methods import METHODS, list_methods
+from gaelib.methods.recipe import PRESETS
+from gaelib.names import match
+from gaelib.parameters import PROFILES, parse_list, parse_seeds
+from gaelib.progress import TERMINAL
+from gaelib.reporting.index import write_index
+from gaelib.runtime import choose_device
+
+
+def notebook_names() -> list[str]:
+    paths = (path.relative_to(NOTEBOOKS) for path in NOTEBOOKS.rglob("*.ipynb"))
+    names = [p.with_suffix("").as_posix() for p in paths if ".ipynb_checkpoints" not in p.parts]
+    return sorted(names, key=lambda name: (not name.startswith("lrgae/"), name))
+
+
+def table_names() -> list[str]:
+    return [name for name in notebook_names() if not name.startswith(("tutorials/", "speed"))]
+
+
+def reproduce(names: list[str], out: Path, **parameters: Any) -> tuple[Path, dict[str, str]]:
+    """Runs the named notebooks, or all tables. Returns index.html and why any notebook failed."""
+    names = [match("notebook", name.removesuffix(".ipynb"), notebook_names()) for name in names]
+    names = names or table_names()
+    given = {key: value for key, value in parameters.items() if value not in (None, False, {})}
+    _check(given)
+    accepted = {name: papermill.inspect_notebook(NOTEBOOKS / f"{name}.ipynb") for name in names}
+    for key in given.keys() - {"profile"}.union(*accepted.values()):
+        raise ValueError(f"{', '.join(names)} cannot take the parameter {key!r}.")
+    out = out.expanduser().resolve()
+    if out / "notebooks" == NOTEBOOKS.resolve():
+        raise ValueError(f"Writing to {out} would overwrite the notebooks. Choose another --out.")
+    given["out"] = str(out)
+    if sys.stderr.isatty() and hasattr(os, "ttyname"):
+        os.environ[TERMINAL] = os.ttyname(sys.stderr.fileno())
+    failures = {}
+    for name in names:
+        print(f"Running {name}", file=sys.stderr)
+        failure = _execute(name, out, {k: v for k, v in given.items() if k in accepted[name]})
+        if failure:
+            failures[name] = failure
+    return write_index(out, notebook_names(), failures), failures
+
+
+def _check(given: dict[str, Any]) -> None:
+    """Finds mistakes before a notebook starts. papermill itself only warns of a mistyped name."""
+    for key, known in ("profile", PROFILES), ("preset", PRESETS):
+        if key in given:
+            given[key] = match(key, given[key], known)
+    for dataset in parse_list(given.get("datasets")):
+        match("data set", dataset, NAMES)
+    methods = [METHODS.adopt(method) for method in parse_list(given.get("methods"))]
+    check_settings(methods or list_methods(), given.get("settings", {}))
+    resolve_seeds(parse_seeds(given.get("seeds", 1)))
+    choose_device(given.get("device"))
+
+
+def _execute(name: str, out: Path, parameters: dict[str, Any]) -> str | None:
+    executed = out / "notebooks" / f"{name}.ipynb"
+    executed.parent.mkdir(parents=True, exist_ok=True)
+    logging.getLogger("papermill").setLevel(logging.ERROR)
+    failure = None
+    try:
+        source = NOTEBOOKS / f"{name}.ipynb"
+        papermill.execute_notebook(source, executed, parameters, progress_bar=False)
+    except papermill.PapermillExecutionError as error:
+        failure = str(error.evalue) or error.ename
+    page, _ = HTMLExporter().from_notebook_node(nbformat.read(executed, as_version=4))
+    write_text(executed.with_suffix(".html"), page)
+    return failure

@@ -1,0 +1,1 @@
+"""The speed benchmark: gaelib beside plain PyTorch Geometric, each in a process of its own."""

@@ -1,0 +1,95 @@
+import functools
+import http.server
+import socket
+import threading
+
+import numpy as np
+import pytest
+from scipy.sparse import csr_array
+from torch_geometric.datasets import Amazon
+
+import gaelib
+from gaelib.data import datasets
+from gaelib.reporting import statistics
+
+FILE = "amazon_electronics_photo.npz"
+
+
+@pytest.fixture
+def root(tmp_path, monkeypatch):
+    monkeypatch.setenv("GAELIB_DATA", str(tmp_path / "data"))
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    return tmp_path / "data"
+
+
+@pytest.fixture
+def mirror(tmp_path, monkeypatch):
+    """A folder, served on loopback in place of the Amazon data's home."""
+    folder = tmp_path / "mirror"
+    folder.mkdir()
+    handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=folder)
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        monkeypatch.setattr(Amazon, "url", f"http://127.0.0.1:{server.server_port}/")
+        yield folder
+        server.shutdown()
+
+
+def write_photo(folder):
+    matrices = {"adj": csr_array(np.eye(3)[[1, 2, 0]]), "attr": csr_array(np.eye(3))}
+    parts = "data", "indices", "indptr", "shape"
+    arrays = {f"{name}_{p}": getattr(matrix, p) for name, matrix in matrices.items() for p in parts}
+    np.savez(folder / FILE, labels=np.arange(3), **arrays)
+
+
+def leftovers(root):
+    return [path.name for path in root.rglob("*") if path.suffix != ".lock"]
+
+
+def test_a_missing_data_set_is_downloaded_once(root, mirror, capfd):
+    write_photo(mirror)
+    assert gaelib.load("photo").num_edges == 6
+    (mirror / FILE).unlink()
+    assert gaelib.load("PHOTO").name == "Photo"
+    assert (root / "Photo" / "raw" / FILE).is_file()
+
+
+@pytest.mark.parametrize("listens", [False, True], ids=["refused", "silent"])
+def test_no_network_names_the_files_and_the_folder(listens, root, monkeypatch):
+    monkeypatch.setattr(datasets, "CONNECT_SECONDS", 0.2)
+    with socket.socket() as dead:
+        dead.bind(("127.0.0.1", 0))
+        if listens:
+            dead.listen()
+        monkeypatch.setattr(Amazon, "url", f"http://127.0.0.1:{dead.getsockname()[1]}/")
+        with pytest.raises(FileNotFoundError) as caught:
+            gaelib.load("Photo")
+    assert FILE in str(caught.value) and str(root / "Photo" / "raw") in str(caught.value)
+    assert leftovers(root) == []
+
+
+@pytest.mark.parametrize("served", [None, b"<html>Sign in to the Wi-Fi</html>"])
+def test_a_bad_download_leaves_no_cache(served, root, mirror):
+    if served:
+        (mirror / FILE).write_bytes(served)
+    with pytest.raises(FileNotFoundError, match=FILE):
+        gaelib.load("Photo")
+    assert leftovers(root) == []
+
+
+def test_an_unknown_name_is_never_replaced():
+    with pytest.raises(ValueError, match="Did you mean 'CiteSeer'"):
+        gaelib.load("Citseer")
+
+
+def test_built_in_sizes():
+    sizes = statistics.measure(["Karate", "Digits"])[["nodes", "features", "classes"]]
+    assert sizes.values.tolist() == [[34, 34, 4], [1797, 64, 10]]
+
+
+@pytest.mark.parametrize("name", ["Cora", "CiteSeer"])
+def test_real_data_has_the_published_size_and_public_split(name, real):
+    split = gaelib.split("node_classification", real(name))
+    quoted = statistics.quoted().query("paper == 'lrgae' and dataset == @name").drop(columns="paper")
+    assert len(statistics.measure([name]).merge(quoted)) == 1
+    assert (len(split.validation), len(split.test)) == (500, 1000)
