@@ -14,7 +14,7 @@ _HOMES = {
     "evaluate": "gaelib.evaluation",
     "list_methods": "gaelib.methods",
     "load": "gaelib.data.datasets",
-    "read_graph": "gaelib.data.read",
+    "read_graph": "gaelib.data.reading.read",
     "recipe": "gaelib.methods.recipe",
     "register": "gaelib.methods",
     "results": "gaelib.experiments.records",
@@ -24,7 +24,7 @@ __all__ = list(_HOMES)
 
 if TYPE_CHECKING:
     from gaelib.data.datasets import load as load
-    from gaelib.data.read import read_graph as read_graph
+    from gaelib.data.reading.read import read_graph as read_graph
     from gaelib.embedder import Embedder as Embedder
     from gaelib.evaluation import evaluate as evaluate
     from gaelib.evaluation import split as split

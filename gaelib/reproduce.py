@@ -76,7 +76,8 @@ def _execute(name: str, out: Path, parameters: dict[str, Any]) -> str | None:
     failure = None
     try:
         source = NOTEBOOKS / f"{name}.ipynb"
-        papermill.execute_notebook(source, executed, parameters, progress_bar=False)
+        quiet = {"progress_bar": False, "extra_arguments": ["--IPKernelApp.log_level=ERROR"]}
+        papermill.execute_notebook(source, executed, parameters, **quiet)
     except papermill.PapermillExecutionError as error:
         failure = str(error.evalue) or error.ename
     page, _ = HTMLExporter().from_notebook_node(nbformat.read(executed, as_version=4))

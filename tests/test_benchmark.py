@@ -82,7 +82,9 @@ def test_an_edited_recipe_is_run_again(run, trainings, monkeypatch):
     assert len(trainings) == 3
 
 
-@pytest.mark.parametrize("edit", [{"weight": 2}, {"reduction": "abs"}, {"constant": 1}, {"target": 2}])
+@pytest.mark.parametrize(
+    "edit", [{"weight": 2}, {"reduction": "abs"}, {"constant": 1}, {"target": 2}]
+)
 def test_an_edited_method_is_run_again(edit, run, trainings):
     for change in {}, {}, edit:
         define(**change)

@@ -90,6 +90,8 @@ def test_built_in_sizes():
 @pytest.mark.parametrize("name", ["Cora", "CiteSeer"])
 def test_real_data_has_the_published_size_and_public_split(name, real):
     split = gaelib.split("node_classification", real(name))
-    quoted = statistics.quoted().query("paper == 'lrgae' and dataset == @name").drop(columns="paper")
+    quoted = (
+        statistics.quoted().query("paper == 'lrgae' and dataset == @name").drop(columns="paper")
+    )
     assert len(statistics.measure([name]).merge(quoted)) == 1
     assert (len(split.validation), len(split.test)) == (500, 1000)

@@ -87,7 +87,9 @@ def test_unseen_nodes_and_columns_matched_by_name(tmp_path):
     model = gaelib.Embedder.load(tmp_path)
     z = model.transform(people(12))
     assert len(z) == 12
-    np.testing.assert_allclose(model.transform(people(12, ["height", "income", "age"])), z, atol=1e-5)
+    np.testing.assert_allclose(
+        model.transform(people(12, ["height", "income", "age"])), z, atol=1e-5
+    )
     with pytest.raises(ValueError, match="income"):
         model.transform(people(12, ["age", "height"]))
     with pytest.raises(ValueError, match="has none"):
@@ -105,7 +107,13 @@ def test_a_featureless_model_places_a_new_node_among_its_neighbours(graph):
 
 @pytest.mark.parametrize(
     "method, overrides",
-    [("maskgae", {}), ("maskgae", {"decoder_layers": 3}), ("lrgae6", {}), ("s2gae", {}), ("raw", {})],
+    [
+        ("maskgae", {}),
+        ("maskgae", {"decoder_layers": 3}),
+        ("lrgae6", {}),
+        ("s2gae", {}),
+        ("raw", {}),
+    ],
 )
 def test_suggestions_are_exactly_the_best_missing_links(method, overrides, graph, device):
     model = embedder(method, device=device.type, **overrides).fit(graph)
@@ -119,7 +127,9 @@ def test_suggestions_are_exactly_the_best_missing_links(method, overrides, graph
     everything = model.predict_links(graph, k=10_000)
     assert sorted(zip(everything["source"], everything["target"])) == pairs
     of_seven = scores[[7 in pair for pair in pairs]].nlargest(3)
-    np.testing.assert_allclose(model.predict_links(graph, 3, nodes=[7])["score"], of_seven, atol=1e-4)
+    np.testing.assert_allclose(
+        model.predict_links(graph, 3, nodes=[7])["score"], of_seven, atol=1e-4
+    )
 
 
 def test_chosen_nodes_list_a_pair_once():

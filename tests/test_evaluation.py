@@ -96,7 +96,9 @@ def test_node_splits_are_10_10_80_and_hide_other_labels():
     graph.y[100:] = -1
     split, other = (gaelib.split("node_classification", graph, seed) for seed in (0, 1))
     assert [len(part) for part in (split.train, split.validation, split.test)] == [10, 10, 80]
-    assert torch.cat([split.train, split.validation, split.test]).sort().values.tolist() == [*range(100)]
+    assert torch.cat([split.train, split.validation, split.test]).sort().values.tolist() == [
+        *range(100)
+    ]
     assert set((split.graph.y >= 0).nonzero().view(-1).tolist()) == set(split.train.tolist())
     assert split.fingerprint != other.fingerprint
 
@@ -106,7 +108,9 @@ def test_test_labels_choose_nothing(graph):
     other = graph.clone()
     other.y[60:] = other.y[60:].roll(1)
     first, second = (
-        gaelib.benchmark("node_classification", "gae", {"g": g}, 1, epochs=20, eval_every=2, device="cpu")
+        gaelib.benchmark(
+            "node_classification", "gae", {"g": g}, 1, epochs=20, eval_every=2, device="cpu"
+        )
         for g in (graph, other)
     )
     assert first[["epoch", "validation"]].equals(second[["epoch", "validation"]])
@@ -131,14 +135,18 @@ def test_the_probe_equals_adam_on_cross_entropy(device):
     z, y = torch.randn(40, 6, device=device), (torch.arange(40, device=device) % 3)
     ours = train_probe(z, y, 3, decay=0.01, seed=0)[-1]
     linear = torch.nn.Linear(6, 3, device=device)
-    start = torch.empty(6, 3).uniform_(-((6 / 9) ** 0.5), (6 / 9) ** 0.5, generator=torch.manual_seed(0))
+    start = torch.empty(6, 3).uniform_(
+        -((6 / 9) ** 0.5), (6 / 9) ** 0.5, generator=torch.manual_seed(0)
+    )
     linear.load_state_dict({"weight": start.T, "bias": torch.zeros(3)})
     optimizer = torch.optim.Adam(linear.parameters(), lr=0.01, weight_decay=0.01)
     for _ in range(100):
         optimizer.zero_grad()
         F.cross_entropy(linear(z), y).backward()
         optimizer.step()
-    torch.testing.assert_close(ours, torch.cat([linear.weight.T, linear.bias[None]]), atol=1e-4, rtol=0)
+    torch.testing.assert_close(
+        ours, torch.cat([linear.weight.T, linear.bias[None]]), atol=1e-4, rtol=0
+    )
 
 
 @pytest.mark.parametrize("task", ["link_prediction", "node_classification", "clustering"])

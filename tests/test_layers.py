@@ -22,36 +22,48 @@ def gcn():
 
 def gat(heads):
     ours = conv.GAT(24, 8, heads)
-    return ours, GATConv(24, 8 // heads, heads), lambda: {
-        "lin.weight": ours.weight.T,
-        "att_src": ours.source[None],
-        "att_dst": ours.target[None],
-        "bias": ours.bias,
-    }
+    return (
+        ours,
+        GATConv(24, 8 // heads, heads),
+        lambda: {
+            "lin.weight": ours.weight.T,
+            "att_src": ours.source[None],
+            "att_dst": ours.target[None],
+            "bias": ours.bias,
+        },
+    )
 
 
 def sage():
     ours = conv.SAGE(24, 8)
-    return ours, SAGEConv(24, 8), lambda: {
-        "lin_l.weight": ours.neighbours.weight.T,
-        "lin_l.bias": ours.own.bias,
-        "lin_r.weight": ours.own.weight.T,
-    }
+    return (
+        ours,
+        SAGEConv(24, 8),
+        lambda: {
+            "lin_l.weight": ours.neighbours.weight.T,
+            "lin_l.bias": ours.own.bias,
+            "lin_r.weight": ours.own.weight.T,
+        },
+    )
 
 
 def gin():
     ours = conv.GIN(24, 8)
     mlp = nn.Sequential(nn.Linear(24, 8), nn.LayerNorm(8), nn.PReLU(), nn.Linear(8, 8))
-    return ours, GINConv(mlp, train_eps=True), lambda: {
-        "eps": ours.epsilon,
-        "nn.0.weight": ours.first.weight.T,
-        "nn.0.bias": ours.first.bias,
-        "nn.1.weight": ours.rest[0].weight,
-        "nn.1.bias": ours.rest[0].bias,
-        "nn.2.weight": ours.rest[1].weight,
-        "nn.3.weight": ours.rest[2].weight.T,
-        "nn.3.bias": ours.rest[2].bias,
-    }
+    return (
+        ours,
+        GINConv(mlp, train_eps=True),
+        lambda: {
+            "eps": ours.epsilon,
+            "nn.0.weight": ours.first.weight.T,
+            "nn.0.bias": ours.first.bias,
+            "nn.1.weight": ours.rest[0].weight,
+            "nn.1.bias": ours.rest[0].bias,
+            "nn.2.weight": ours.rest[1].weight,
+            "nn.3.weight": ours.rest[2].weight.T,
+            "nn.3.bias": ours.rest[2].bias,
+        },
+    )
 
 
 PAIRS = {"gcn": gcn, "gat": lambda: gat(1), "gat4": lambda: gat(4), "sage": sage, "gin": gin}

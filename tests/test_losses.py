@@ -104,7 +104,10 @@ def test_sampled_rows_are_unbiased(monkeypatch):
     assert_same(draws.mean(), plain_node_info_nce(a, b), [a, b], tolerance=0.03)
 
 
-FEATURE_FORMULAS = {"sce": lambda y, x: (1 - F.cosine_similarity(y, x)).pow(3).mean(), "mse": F.mse_loss}
+FEATURE_FORMULAS = {
+    "sce": lambda y, x: (1 - F.cosine_similarity(y, x)).pow(3).mean(),
+    "mse": F.mse_loss,
+}
 
 
 @pytest.mark.parametrize("loss", FEATURE_FORMULAS)

@@ -119,7 +119,9 @@ def test_the_cases_pair_the_right_views_and_layers(name, same_view, layers, grap
     method = build(name)
     left_view, right_view, _ = method.views(view(graph))
     assert (left_view is right_view) == same_view
-    for rows, side, layer in zip(method.ends(left_view, right_view), (left_view, right_view), layers):
+    for rows, side, layer in zip(
+        method.ends(left_view, right_view), (left_view, right_view), layers
+    ):
         assert torch.equal(rows, method.encoder(side)[layer])
 
 
@@ -131,7 +133,9 @@ def test_maskgae_adds_the_degree_term(graph):
     visible, _, (u, v) = method.views(seen)
     i, j = torch.randint(90, (2, len(u)))
     z, counts = method.encoder(visible)[-1], F.one_hot(v, 90).sum(0).float()
-    edges = F.softplus(-method.edge_decoder(z[u], z[v])) + F.softplus(method.edge_decoder(z[i], z[j]))
+    edges = F.softplus(-method.edge_decoder(z[u], z[v])) + F.softplus(
+        method.edge_decoder(z[i], z[j])
+    )
     degrees = F.mse_loss(method.degree_decoder(z)[:, 0], (counts - counts.mean()) / counts.std())
     assert_same(loss, edges.mean() + 0.5 * degrees, list(method.parameters()))
 

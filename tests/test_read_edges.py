@@ -7,8 +7,8 @@ import networkx as nx
 import pandas as pd
 import pytest
 
-from gaelib.data import delimited, files
-from gaelib.data.read import read_graph
+from gaelib.data.reading import delimited, files
+from gaelib.data.reading.read import read_graph
 
 CSV = "source,target,weight\nZoë,José,1.5\nJosé,François,1250.25\n"
 EDGES = {("Zoë", "José"): 1.5, ("José", "François"): 1250.25}

@@ -4,7 +4,7 @@ import networkx as nx
 import pandas as pd
 import pytest
 
-from gaelib.data.read import read_graph
+from gaelib.data.reading.read import read_graph
 
 NODES = "id,age,label,height\nc,30,red,1.5\nb,20,,1.75\na,10,blue,2\n"
 X = [[30, 1.5], [20, 1.75], [10, 2]]

@@ -40,6 +40,8 @@ class Job:
     features: Annotated[str | None, Option(help="Node columns, with commas.")] = None
     label: Annotated[str | None, Option(help="Node column: the label.")] = None
     header: Annotated[bool | None, Option(help="Whether the files have a header row.")] = None
+    separator: Annotated[str | None, Option(help="Overrule the detected separator.")] = None
+    encoding: Annotated[str | None, Option(help="Overrule the detected encoding.")] = None
 
     def __post_init__(self) -> None:
         from gaelib.output import check_output
@@ -52,13 +54,10 @@ class Job:
             )
 
     def read(self) -> "Data":
-        from gaelib.data.read import read_graph
-        from gaelib.parameters import parse_list
+        from gaelib import read_graph
 
-        names = "source", "target", "weight", "node_id", "label", "header"
-        features = None if self.features is None else parse_list(self.features)
-        columns = {name: getattr(self, name) for name in names}
-        return read_graph(self.edges, self.nodes, features=features, **columns)
+        names = "source target weight node_id features label header separator encoding".split()
+        return read_graph(self.edges, self.nodes, **{name: getattr(self, name) for name in names})
 
     def prepare(self, task: str) -> tuple["Embedder", "Data"]:
         """The graph and a fitted model. Mistakes in the options show before the graph is read."""

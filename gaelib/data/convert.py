@@ -12,7 +12,7 @@ def as_graph(graph: Any) -> Data:
     """A clean PyG graph from a PyG or networkx graph, a pandas edge table or a sparse matrix."""
     if isinstance(graph, Data):
         return clean(graph)
-    from gaelib.data import objects
+    from gaelib.data.reading import objects
 
     # An object of a library can exist only once that library is loaded, so none is imported here.
     loaded = sys.modules

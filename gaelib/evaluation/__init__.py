@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 import torch
 
 from gaelib.data.convert import as_graph
@@ -32,7 +33,12 @@ def evaluate(split: Split, embeddings: Any, **probe: Any) -> Scores:
     """
     for key in probe.keys() - ProbeSettings.model_fields.keys():
         raise unknown("probe setting", key, ProbeSettings.model_fields)
-    z = torch.as_tensor(embeddings).detach().float()
+    z = (
+        embeddings
+        if torch.is_tensor(embeddings)
+        else torch.tensor(np.ascontiguousarray(embeddings))
+    )
+    z = z.detach().float()
     if z.dim() != 2 or len(z) != split.graph.num_nodes:
         raise ValueError(
             f"Expected one row for each of {split.graph.num_nodes} nodes, got {tuple(z.shape)}."

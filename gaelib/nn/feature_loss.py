@@ -104,7 +104,9 @@ class ConvFeatureDecoder(nn.Module):
         super().__init__()
         self.conv, self.dropout = make_conv(conv, width, features), dropout
 
-    def forward(self, codes: Features, graph: Graph, rows: Tensor | None) -> Decoded | Tensor:
+    def forward(
+        self, codes: Features, graph: Graph, rows: Tensor | None = None
+    ) -> Decoded | Tensor:
         codes, conv = dropout(codes, self.dropout, self.training), self.conv
         if not isinstance(conv, GCN):
             return conv(codes, graph.edges, rows)
@@ -117,6 +119,8 @@ class ConvFeatureDecoder(nn.Module):
 class MLPFeatureDecoder(MLP):
     """An MLP from each node's own code to its features."""
 
-    def forward(self, codes: Features, graph: Graph, rows: Tensor | None) -> Decoded:  # type: ignore[override]
+    def forward(  # type: ignore[override]
+        self, codes: Features, graph: Graph, rows: Tensor | None = None
+    ) -> Decoded:
         hidden = dense(self.trunk(index_rows(codes, rows)))
         return Decoded(None, hidden, self.last.weight, self.last.bias)  # type: ignore[arg-type]

@@ -11,16 +11,16 @@ from gaelib.nn.random import bernoulli, choose
 from gaelib.nn.sparse import positions
 
 
-def mask_nothing(graph: Graph, rate: float, steps: int) -> Tensor:
+def mask_nothing(graph: Graph, rate: float, steps: int = 3) -> Tensor:
     return torch.zeros(len(graph.edges), dtype=torch.bool, device=graph.device)
 
 
-def mask_edges(graph: Graph, rate: float, steps: int) -> Tensor:
+def mask_edges(graph: Graph, rate: float, steps: int = 3) -> Tensor:
     """Each directed edge with probability `rate`."""
     return bernoulli((len(graph.edges),), rate, graph.device)
 
 
-def mask_paths(graph: Graph, rate: float, steps: int) -> Tensor:
+def mask_paths(graph: Graph, rate: float, steps: int = 3) -> Tensor:
     """The edges of one uniform walk of `steps` steps from each of round(rate · N) nodes."""
     edges, hidden = graph.edges, mask_nothing(graph, rate, steps)
     nodes = positions(choose_nodes(graph, rate) & (edges.degree > 0))
@@ -32,7 +32,7 @@ def mask_paths(graph: Graph, rate: float, steps: int) -> Tensor:
     return hidden
 
 
-def mask_nodes(graph: Graph, rate: float, steps: int) -> Tensor:
+def mask_nodes(graph: Graph, rate: float, steps: int = 3) -> Tensor:
     """Every edge that touches one of round(rate · N) nodes."""
     chosen = choose_nodes(graph, rate)
     return chosen.take(graph.edges.source) | chosen.take(graph.edges.target)

@@ -1,16 +1,27 @@
 """Tables and figures, computed from run records."""
 
-from gaelib.reporting.figures import published_figure, scores_figure
-from gaelib.reporting.scores import frame_table, paper_table, scores_table
-from gaelib.reporting.verdicts import against_published, published, summarise
+from gaelib.reporting.figures import embedding_figure, published_figure, scores_figure, style
+from gaelib.reporting.scores import (
+    comparison_table,
+    frame_table,
+    paper_table,
+    scores_table,
+    verdict_table,
+)
+from gaelib.reporting.verdicts import against_published, published, summarise, table_runs
 
 __all__ = [
     "against_published",
+    "comparison_table",
+    "embedding_figure",
     "frame_table",
     "paper_table",
     "published",
     "published_figure",
     "scores_figure",
     "scores_table",
+    "style",
     "summarise",
+    "table_runs",
+    "verdict_table",
 ]

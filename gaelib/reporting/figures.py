@@ -1,20 +1,23 @@
-"""Figures of scores, with every seed shown."""
+"""Figures of scores, with every seed shown, and of embeddings."""
 
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import matplotlib
+import numpy as np
 import pandas as pd
 import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from sklearn.manifold import TSNE
 
 from gaelib.reporting.scores import column_titles, row_titles
 from gaelib.reporting.verdicts import against_published, table_runs
 
 OURS, QUOTED, OPTIMISTIC = "#0173b2", "#d55e00", "#555555"
-PANELS_PER_ROW = 4
+PANELS_PER_ROW, MAP_POINTS = 4, 3000
 
 
 @contextmanager
@@ -69,4 +72,22 @@ def published_figure(runs: pd.DataFrame, paper: str, table: int) -> Figure:
             )
             axes.set_ylim(len(rows) - 0.4, -0.5)
         figure.legend(*axes.get_legend_handles_labels(), loc="outside upper center", ncols=3)
+    return figure
+
+
+def embedding_figure(z: Any, groups: Any, loss: list[float]) -> Figure:
+    """The training loss, beside a t-SNE map of a sample of the rows of `z`."""
+    z, groups = np.asarray(z), np.asarray(groups)
+    shown = np.random.default_rng(0).permutation(len(z))[:MAP_POINTS]
+    tsne = TSNE(perplexity=min(30, (len(shown) - 1) / 3), max_iter=500, random_state=0)
+    x, y = tsne.fit_transform(z[shown]).T
+    figure = Figure(figsize=(9, 4), dpi=90, layout="constrained")
+    with style():
+        curve, points = figure.subplots(1, 2, width_ratios=[2, 3])
+        curve.plot(range(1, len(loss) + 1), loss, color=OURS)
+        curve.set(xlabel="epoch", ylabel="loss", title="Training")
+        dots = {"hue": groups[shown], "palette": "tab10", "s": 12, "linewidth": 0}
+        sns.scatterplot(x=x, y=y, ax=points, legend="full", **dots)
+        points.set(xticks=[], yticks=[], title="t-SNE of the embeddings")
+        sns.move_legend(points, "center left", bbox_to_anchor=(1, 0.5), frameon=False)
     return figure

@@ -4,8 +4,10 @@ from collections.abc import Callable
 
 import pandas as pd
 
+from gaelib.data.catalogue import NAMES
+from gaelib.experiments.compare import compare
 from gaelib.reporting.table import Entry, Table
-from gaelib.reporting.verdicts import against_published, summarise
+from gaelib.reporting.verdicts import VERDICTS, against_published, summarise
 
 METRICS = {"auc": "AUC", "ap": "AP", "nmi": "NMI", "ari": "ARI", "micro_f1": "micro-F1"}
 PAPERS = {"lrgae": "lrGAE", "colagae": "colaGAE"}
@@ -30,9 +32,9 @@ def _spread(mean: float, std: float) -> str:
     return f"{mean:.1f}" if pd.isna(std) else f"{mean:.1f} ± {std:.1f}"
 
 
-def _provenance(cell: pd.Series) -> str:
-    parts = f"n = {cell['n']:.0f}", f"{cell['preset']} ({cell['source']})", cell["variant"]
-    return " · ".join(filter(None, parts))
+def _provenance(cell: pd.Series) -> list[str]:
+    parts = f"n = {cell['n']:.0f}", f"{cell['preset']} ({cell['source']})"
+    return [" · ".join(parts), *filter(None, [cell["variant"].replace(",", ", ")])]
 
 
 def _pivot(cells: pd.DataFrame, caption: str, notes: Callable[[pd.Series], list[str]]) -> Table:
@@ -58,7 +60,7 @@ def scores_table(runs: pd.DataFrame, caption: str = "") -> Table:
     if runs.empty:
         raise ValueError("There are no runs to make a table of.")
     cells = summarise(runs).drop(columns="optimistic")
-    return _pivot(cells, f"{caption} {MARKS}".strip(), lambda cell: [_provenance(cell)])
+    return _pivot(cells, f"{caption} {MARKS}".strip(), _provenance)
 
 
 def paper_table(runs: pd.DataFrame, paper: str, table: int) -> Table:
@@ -66,12 +68,12 @@ def paper_table(runs: pd.DataFrame, paper: str, table: int) -> Table:
 
     def notes(cell: pd.Series) -> list[str]:
         measured, quoted = pd.notna(cell["value"]), pd.notna(cell["published"])
-        lines = [_provenance(cell)] if measured else []
+        lines = _provenance(cell) if measured else []
         if quoted:
             lines.append(f"quoted {_spread(cell['published'], cell['published_std'])}")
         elif pd.notna(cell["note"]) and cell["note"] != cell["verdict"]:
             lines.append(f"quoted: {cell['note']}")
-            lines += [f"new · {cell['epochs']:.0f} epochs"] * measured
+            lines += ["new"] * measured
         if measured and quoted:
             lines += [f"optimistic {cell['optimistic']:.1f}", cell["verdict"]]
         return lines
@@ -92,3 +94,35 @@ def frame_table(frame: pd.DataFrame, caption: str = "", decimals: int = 1) -> Ta
 
     rows = [[Entry(text(value)) for value in row] for row in frame.astype(object).values]
     return Table(caption, list(map(str, frame.columns)), rows, frame)
+
+
+def verdict_table(cells: pd.DataFrame) -> Table:
+    """How many of the paper's cells got each verdict. Rows that only we have are left out."""
+    cells = cells[cells["note"].notna()]
+    counts = pd.crosstab(cells["verdict"], cells["dataset"])[cells["dataset"].unique()]
+    counts = counts.reindex([verdict for verdict in VERDICTS if verdict in counts.index])
+    counts["all"] = counts.sum(axis=1)
+    return frame_table(counts.reset_index(), "The number of the paper's cells with each verdict.")
+
+
+def comparison_table(runs: pd.DataFrame, pairs: list[tuple[str, str]], by: str = "method") -> Table:
+    """`compare` for each pair: a row of differences with their intervals and verdicts."""
+    parts = [compare(runs, *pair, by=by).assign(pair=" minus ".join(pair)) for pair in pairs]
+    cells = pd.concat(parts, ignore_index=True)
+    cells = cells.sort_values("dataset", key=lambda names: names.map(_position), kind="stable")
+    titles = column_titles(cells)
+    entries = {}
+    for title, cell in zip(titles, cells.itertuples()):
+        interval = f"{cell.low:+.1f} to {cell.high:+.1f}, " if cell.n > 1 else ""
+        text = f"{cell.difference:+.1f} {cell.verdict}"
+        entries[cell.pair, title] = Entry(text, (f"{interval}n = {cell.n}",))
+    rows = [
+        [Entry(name), *(entries.get((name, title), Entry("–")) for title in titles.unique())]
+        for name in (part["pair"][0] for part in parts)
+    ]
+    caption = "Mean difference in points over paired seeds, with its 95% interval."
+    return Table(caption, ["", *titles.unique()], rows, cells)
+
+
+def _position(dataset: str) -> int:
+    return NAMES.index(dataset) if dataset in NAMES else len(NAMES)

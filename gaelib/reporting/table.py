@@ -16,7 +16,7 @@ _LATEX = str.maketrans(
     {character: "\\" + character for character in "&%$#_{}"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
     | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "*": "{*}"}
-    | {"±": r"$\pm$", "·": r"$\cdot$", "–": "--", "\n": " "}
+    | {"±": r"$\pm$", "·": r"$\cdot$", "–": "--", "×": r"$\times$", "\n": " "}
 )
 
 

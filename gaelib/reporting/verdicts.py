@@ -9,6 +9,10 @@ from gaelib.methods.recipe import PRESETS
 
 KEYS = ["task", "method", "dataset", "metric"]
 AUTHORS = ("released", "described")
+VERDICTS = (
+    "reproduced", "protocol", "matched with our settings", "below", "new", "not run",
+    "not applicable",
+)  # fmt: skip
 MINIMUM_TOLERANCE = 1.0
 
 
@@ -28,20 +32,26 @@ def summarise(runs: pd.DataFrame) -> pd.DataFrame:
         value=("value", "mean"),
         std=("value", "std"),
         optimistic=("optimistic", "mean"),
-        epochs=("epochs", "max"),
     )
     return summary.reset_index()
 
 
 def table_runs(runs: pd.DataFrame, paper: str, table: int) -> pd.DataFrame:
-    """The runs that fill a published table: no variants, and `paper` where it has been run."""
+    """The runs that fill a published table: no variants, and `paper` where it has been run.
+
+    Where the paper ran out of memory, its recipe on a shorter schedule comes next after that.
+    """
     quoted = published(paper, table)
-    wanted = runs["variant"] == ""
     for key in "task", "dataset", "metric":
-        wanted &= runs[key].isin(quoted[key])
-    runs = runs[wanted]
-    preference = runs["preset"].map(PRESETS.index)
-    return runs[preference == preference.groupby([runs[key] for key in KEYS]).transform("min")]
+        runs = runs[runs[key].isin(quoted[key])]
+    cells = pd.MultiIndex.from_frame(runs[KEYS])
+    unfilled = cells.isin(quoted[quoted["note"] == "out of memory"].set_index(KEYS).index)
+    shorter = runs["variant"].str.fullmatch(r"epochs=\d+(,eval_every=\d+)?") & unfilled
+    runs = runs[(runs["variant"] == "") | (shorter & (runs["preset"] == "paper"))]
+    ranked = runs.assign(rank=runs["preset"].map(PRESETS.index), short=runs["variant"] != "")
+    ranked = ranked.sort_values(["rank", "short", "epochs"], ascending=[True, True, False])
+    chosen = ranked.drop_duplicates(KEYS)[[*KEYS, "preset", "variant"]]
+    return runs.merge(chosen)
 
 
 def against_published(runs: pd.DataFrame, paper: str, table: int) -> pd.DataFrame:

@@ -1,9 +1,14 @@
+# The released schedule leaves [0, 1], so the schedule and the uniformity term follow AUG-MAE's own
+# paper. adversarial_end and uniformity were chosen on Cora's validation accuracy.
 paper:
   source: described
   general: &paper {encoder: gat, heads: 8, width: 1024, activation: prelu, dropout: 0.2,
-                   lr: 0.0001, epochs: 1500, precision: mixed, replace: 0.57}
+                   lr: 0.0001, epochs: 1500, precision: mixed, replace: 0.57,
+                   adversarial_end: 0.5, uniformity: 0.0005}
   link_prediction: {encoder: gcn, layers: 1}
   PubMed: {embedding: cat}
 tuned:
   source: ours
-  general: {<<: *paper, width: 512, lr: 0.001, epochs: 200}
+  general: {<<: *paper, width: 512, dropout: 0.5, mask_rate: 0.5, lr: 0.001, embedding: cat,
+            epochs: 200, adversarial_end: 1}
+  link_prediction: {encoder: gcn, layers: 1, dropout: 0.2, mask_rate: 0.7, width: 256, epochs: 80}

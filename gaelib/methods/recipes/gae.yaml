@@ -5,4 +5,5 @@ paper:
   link_prediction: {layers: 1, width: 128, eval_every: 10}
 tuned:
   source: ours
-  general: {mask: none, width: 64, activation: relu, dropout: 0.5, epochs: 100}
+  general: {mask: none, width: 128, dropout: 0.8, lr: 0.003, embedding: cat, epochs: 150}
+  link_prediction: {layers: 1, dropout: 0.5, lr: 0.005, decoder_width: 64, epochs: 50}

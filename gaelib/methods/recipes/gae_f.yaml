@@ -5,4 +5,5 @@ paper:
   link_prediction: {layers: 1, eval_every: 10}
 tuned:
   source: ours
-  general: {<<: *paper, lr: 0.01, epochs: 100}
+  general: {<<: *paper, activation: elu, lr: 0.003, weight_decay: 0, epochs: 140}
+  link_prediction: {layers: 1, dropout: 0.2}

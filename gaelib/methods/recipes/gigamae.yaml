@@ -6,4 +6,5 @@ paper:
   PubMed: {embedding: cat}
 tuned:
   source: ours
-  general: {<<: *paper, width: 256, epochs: 100}
+  general: {<<: *paper, mask_rate: 0.5, lr: 0.0003, epochs: 120, eval_every: 40}
+  link_prediction: {encoder: gcn, layers: 1, mask_rate: 0.7, lr: 0.001, epochs: 80}

@@ -7,4 +7,6 @@ paper:
   clustering/CS: {width: 512}
 tuned:
   source: ours
-  general: {<<: *paper, width: 512, lr: 0.001, epochs: 200}
+  general: {<<: *paper, width: 512, dropout: 0.5, mask_rate: 0.5, lr: 0.001, embedding: cat,
+            epochs: 200}
+  link_prediction: {encoder: gcn, layers: 1, dropout: 0.2, mask_rate: 0.7, lr: 0.003, epochs: 60}

@@ -5,4 +5,5 @@ paper:
   link_prediction/PubMed: {dropout: 0.2}
 tuned:
   source: ours
-  general: {views: AB, width: 128, dropout: 0.8, embedding: cat, epochs: 100}
+  general: {views: AB, width: 128, dropout: 0.8, embedding: cat, epochs: 150}
+  link_prediction: {layers: 1, width: 256, norm: batch, decoder_width: 64, epochs: 100}

@@ -6,4 +6,5 @@ paper:
   link_prediction/PubMed: {dropout: 0.2}
 tuned:
   source: ours
-  general: {width: 128, dropout: 0.8, embedding: cat, epochs: 100}
+  general: {width: 256, dropout: 0.8, embedding: cat, epochs: 150}
+  link_prediction: {layers: 1, norm: batch, dropout: 0.5, lr: 0.005, epochs: 100}

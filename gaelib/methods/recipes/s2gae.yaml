@@ -6,4 +6,6 @@ paper:
   link_prediction: {width: 128, activation: relu, dropout: 0, decoder_width: 256}
 tuned:
   source: ours
-  general: {mask: edge, symmetric_views: false, decoder: cross, epochs: 100}
+  general: {mask: edge, symmetric_views: false, decoder: cross, width: 128, dropout: 0.8,
+            embedding: cat, epochs: 150}
+  link_prediction: {decoder_width: 64}

@@ -1,0 +1,1 @@
+"""Turning files, tables and networkx graphs into PyG graphs."""
