@@ -13,24 +13,35 @@ from sklearn.utils.validation import check_is_fitted
 from torch_geometric.data import Data
 
 from gaelib import saving
-from gaelib.data.catalogue import recipe_name
+from gaelib.data.catalogue import SINGLE, TYPED, recipe_name
 from gaelib.data.convert import as_graph
+from gaelib.data.kinds import TASK_KINDS, USUAL_TASKS, check_kind, kind_of
 from gaelib.data.node_ids import node_ids, pair_positions, positions_of
 from gaelib.evaluation import split
 from gaelib.evaluation.base import Scores
 from gaelib.link_search import LinkSearch
-from gaelib.methods.recipe import resolve
+from gaelib.methods import METHODS
+from gaelib.methods.recipe import method_class, resolve
 from gaelib.model import score_pairs
+from gaelib.names import match
 from gaelib.nn.graph import Graph
 from gaelib.runtime import choose_device
 from gaelib.training import train
 
 
+def _single(graph: Any) -> Data:
+    data = as_graph(graph)
+    if kind_of(data) != SINGLE:
+        raise ValueError(f"Node ids and links need {SINGLE}, but this is {kind_of(data)}.")
+    return data
+
+
 class Embedder(BaseEstimator):
     """Trains a method on a graph, and embeds that graph or others.
 
-    A graph is a PyG or networkx graph, a pandas edge table or a SciPy sparse matrix. `task` picks
-    the recipe, and any other keyword overrides one of its settings.
+    A graph is a PyG or networkx graph, a pandas edge table or a SciPy sparse matrix; or a list
+    of graphs, or a `HeteroData`. `task` picks the recipe,
+    and any other keyword overrides one of its settings.
     """
 
     def __init__(
@@ -56,30 +67,40 @@ class Embedder(BaseEstimator):
 
     def fit(self, graph: Any, y: None = None) -> Self:
         data = as_graph(graph)
-        recipe = resolve(self.method, recipe_name(data), self.task, self.preset, self.overrides)
+        # The default task stands for the usual one of whatever kind of graph this is.
+        usual = USUAL_TASKS[kind_of(data)] if self.task == "node_classification" else None
+        task = match("task", usual or self.task, TASK_KINDS)
+        check_kind(task, kind_of(data))
+        if method_class(METHODS.adopt(self.method)).supervised:
+            raise ValueError(f"{self.method} is trained on labels. Score it with gaelib.benchmark.")
+        recipe = resolve(self.method, recipe_name(data), task, self.preset, self.overrides)
         self.model_, self.history_ = train(recipe, data, self.seed, choose_device(self.device))
-        self.has_features_ = data.x is not None
         self.feature_names_ = list(data.feature_names) if "feature_names" in data else None
         return self
 
-    def transform(self, graph: Any) -> np.ndarray:
-        """A nodes × width array, in the graph's node order."""
+    def transform(self, graph: Any) -> Any:
+        """A nodes × width array, in the graph's node order.
+
+        A collection gets a row for each graph, and a `HeteroData` an array for each node type.
+        """
         view = self._view(as_graph(graph))
+        if self.model_.kind == TYPED:
+            return {name: z.cpu().numpy() for name, z in self.model_.embed_by_type(view).items()}
         return self.model_.embed(view).cpu().numpy().copy()
 
-    def fit_transform(self, graph: Any, y: None = None) -> np.ndarray:
+    def fit_transform(self, graph: Any, y: None = None) -> Any:
         data = as_graph(graph)
         return self.fit(data).transform(data)
 
     def transform_frame(self, graph: Any) -> pd.DataFrame:
         """`transform` as a table, indexed by the nodes' ids."""
-        data = as_graph(graph)
+        data = _single(graph)
         index = pd.Index(node_ids(data), name="id", tupleize_cols=False)
         return pd.DataFrame(self.transform(data), index, copy=False).add_prefix("z")
 
     def score_links(self, graph: Any, pairs: Any) -> np.ndarray:
         """One logit for each pair of ids; higher is likelier. A tensor is read as an edge_index."""
-        data = as_graph(graph)
+        data = _single(graph)
         view, places = self._view(data), pair_positions(data, pairs)
         decoder = self.model_.method.edge_decoder
         return score_pairs(decoder, *self.model_.link_ends(view), places).numpy()
@@ -88,7 +109,7 @@ class Embedder(BaseEstimator):
         """The `k` likeliest missing links, overall or for each of `nodes`: source, target, score."""
         if not isinstance(k, int | np.integer) or k < 1:
             raise ValueError(f"k must be a positive whole number, not {k!r}.")
-        data = as_graph(graph)
+        data = _single(graph)
         view = self._view(data)
         decoder = self.model_.method.edge_decoder
         search = LinkSearch(decoder, *self.model_.link_ends(view), view.edges)
@@ -119,7 +140,6 @@ class Embedder(BaseEstimator):
             task=self.task,
             seed=self.seed,
             overrides={key: settings[key] for key in self.overrides},
-            has_features=self.has_features_,
             feature_names=self.feature_names_,
         )
 
@@ -130,7 +150,7 @@ class Embedder(BaseEstimator):
         # Taken from the checked recipe, so that refitting cannot import what a file names either.
         embedder.overrides = {k: v for k, v in model.recipe.settings if k in saved.overrides}
         embedder.model_, embedder.device = model.to(choose_device(device)), device
-        embedder.has_features_, embedder.feature_names_ = saved.has_features, saved.feature_names
+        embedder.feature_names_ = saved.feature_names
         return embedder
 
     def _view(self, data: Data) -> Graph:
@@ -139,10 +159,13 @@ class Embedder(BaseEstimator):
 
     def _aligned(self, data: Data) -> Data:
         """`data`, which is our own copy, with the feature columns that the model was fitted on."""
-        if not self.has_features_:
-            data.x = None
+        if kind_of(data) != self.model_.kind:
+            raise ValueError(f"The model was fitted on {self.model_.kind}, not {kind_of(data)}.")
+        width, names = self.model_.schema.features, self.feature_names_
+        if not width:
+            if self.model_.kind != TYPED:
+                data.x = None
             return data
-        width, names = self.model_.method.num_features, self.feature_names_
         if data.x is None:
             raise ValueError(f"The model was fitted on {width} features, but this graph has none.")
         if names and "feature_names" in data and list(data.feature_names) != names:

@@ -1,29 +1,49 @@
 """A method together with its input scaling: what is trained, scored and saved."""
 
+from typing import cast
+
 import torch
 from torch import Tensor, nn
-from torch_geometric.data import Data
 
+from gaelib.data.catalogue import COLLECTION, SINGLE, TYPED
+from gaelib.data.kinds import AnyGraph
 from gaelib.methods.recipe import Recipe, method_class
+from gaelib.nn.batching import pooled
 from gaelib.nn.blocks import block_rows
 from gaelib.nn.graph import Graph
-from gaelib.nn.inputs import Inputs, features_of
+from gaelib.nn.inputs import Inputs
+from gaelib.nn.schema import Schema
+from gaelib.nn.typed import TypedGraph
+from gaelib.nn.typed_inputs import TypedInputs
 
 
 class Model(nn.Module):
-    def __init__(self, recipe: Recipe, num_features: int, num_classes: int = 0) -> None:
+    def __init__(self, recipe: Recipe, schema: Schema) -> None:
         super().__init__()
-        self.recipe = recipe
-        self.inputs = Inputs(num_features)
-        self.method = method_class(recipe.method)(recipe.settings, num_features, num_classes)
+        self.recipe, self.schema = recipe, schema
+        self.inputs = TypedInputs(schema) if schema.node_types else Inputs(schema)
+        self.method = method_class(recipe.method)(recipe.settings, schema)
 
-    def view(self, data: Data) -> Graph:
+    @property
+    def kind(self) -> str:
+        return (
+            TYPED if self.schema.node_types else COLLECTION if self.schema.degree_bins else SINGLE
+        )
+
+    def view(self, data: AnyGraph) -> Graph:
         """A cleaned PyG graph as the method sees it, without labels."""
-        return self.inputs(features_of(data), data)
+        return self.inputs(data)
 
     @torch.no_grad()
     def embed(self, graph: Graph) -> Tensor:
-        return self.eval().method.embed(graph)
+        """A row for each node or, in a collection, for each graph."""
+        embed = self.eval().method.embed
+        if graph.graph_ptr is None:
+            return embed(graph)
+        return pooled(graph, graph.graph_ptr, embed, self.recipe.settings.pooling)
+
+    def embed_by_type(self, graph: Graph) -> dict[str, Tensor]:
+        return cast(TypedGraph, graph).edges.by_type(self.embed(graph))
 
     @torch.no_grad()
     def link_ends(self, graph: Graph) -> tuple[Tensor, Tensor]:

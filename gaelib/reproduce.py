@@ -10,11 +10,12 @@ import nbformat
 import papermill
 from nbconvert import HTMLExporter
 
-from gaelib.data.catalogue import NAMES
+from gaelib.data.catalogue import NAMES, kind_of_name
+from gaelib.data.kinds import TASK_KINDS
 from gaelib.experiments.benchmark import check_settings, resolve_seeds
 from gaelib.files import NOTEBOOKS, write_text
 from gaelib.methods import METHODS, list_methods
-from gaelib.methods.recipe import PRESETS
+from gaelib.methods.recipe import PRESETS, method_class
 from gaelib.names import match
 from gaelib.parameters import PROFILES, parse_list, parse_seeds
 from gaelib.progress import TERMINAL
@@ -35,25 +36,48 @@ def table_names() -> list[str]:
 def reproduce(names: list[str], out: Path, **parameters: Any) -> tuple[Path, dict[str, str]]:
     """Runs the named notebooks, or all tables. Returns index.html and why any notebook failed."""
     names = [match("notebook", name.removesuffix(".ipynb"), notebook_names()) for name in names]
-    names = names or table_names()
     given = {key: value for key, value in parameters.items() if value not in (None, False, {})}
     _check(given)
+    chosen = dict.fromkeys(names, given) or _suited_tables(given)
+    names = list(chosen)
     accepted = {name: papermill.inspect_notebook(NOTEBOOKS / f"{name}.ipynb") for name in names}
     for key in given.keys() - {"profile"}.union(*accepted.values()):
         raise ValueError(f"{', '.join(names)} cannot take the parameter {key!r}.")
     out = out.expanduser().resolve()
     if out / "notebooks" == NOTEBOOKS.resolve():
         raise ValueError(f"Writing to {out} would overwrite the notebooks. Choose another --out.")
-    given["out"] = str(out)
     if sys.stderr.isatty() and hasattr(os, "ttyname"):
         os.environ[TERMINAL] = os.ttyname(sys.stderr.fileno())
     failures = {}
     for name in names:
         print(f"Running {name}", file=sys.stderr)
-        failure = _execute(name, out, {k: v for k, v in given.items() if k in accepted[name]})
+        own = {key: value for key, value in chosen[name].items() if key in accepted[name]}
+        failure = _execute(name, out, own | {"out": str(out)})
         if failure:
             failures[name] = failure
     return write_index(out, notebook_names(), failures), failures
+
+
+def _suited_tables(given: dict[str, Any]) -> dict[str, dict[str, Any]]:
+    """Every table that suits some of the given data sets and methods, with just those."""
+    tables = {}
+    for name in table_names():
+        task = Path(name).name if Path(name).name in TASK_KINDS else "node_classification"
+        suits = {
+            "datasets": lambda d, task=task: (
+                kind_of_name(match("data set", d, NAMES)) == TASK_KINDS[task]
+            ),
+            "methods": lambda m, task=task: task in method_class(METHODS.adopt(m)).tasks,
+        }
+        own = {
+            key: list(filter(suits[key], parse_list(given[key]))) for key in suits if key in given
+        }
+        ablated = name != "lrgae/ablations" or "methods" not in given
+        if name == "datasets":
+            tables[name] = given
+        elif all(own.values()) and ablated:
+            tables[name] = given | {key: ",".join(names) for key, names in own.items()}
+    return tables
 
 
 def _check(given: dict[str, Any]) -> None:

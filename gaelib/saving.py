@@ -6,13 +6,14 @@ from typing import Any, Literal
 import safetensors.torch
 import torch
 import xxhash
-from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 import gaelib
 from gaelib.files import damaged, replacing, write_text
 from gaelib.methods import METHODS
 from gaelib.methods.recipe import Recipe, validate
 from gaelib.model import Model
+from gaelib.nn.schema import Schema
 from gaelib.runtime import seeded
 
 MANIFEST = "model.json"
@@ -33,9 +34,7 @@ class Manifest(BaseModel):
     source: str
     variant: str
     recipe: dict[str, Any]
-    num_features: PositiveInt
-    num_classes: NonNegativeInt
-    has_features: bool
+    graph: Schema
     feature_names: list[str] | None
     weights: str = Field(pattern=r"^weights-[0-9a-f]{16}\.safetensors$")
 
@@ -64,8 +63,7 @@ def save(model: Model, folder: Path, **facts: Any) -> None:
         source=recipe.source,
         variant=recipe.variant,
         recipe=recipe.settings.model_dump(mode="json"),
-        num_features=model.method.num_features,
-        num_classes=model.method.num_classes,
+        graph=model.schema,
         weights=_weights_name(content),
         **facts,
     )
@@ -99,7 +97,7 @@ def load(folder: Path) -> tuple[Model, Manifest]:
             manifest.method, manifest.preset, manifest.source, manifest.variant, settings
         )
         with seeded(0, torch.device("cpu")):
-            model = Model(recipe, manifest.num_features, manifest.num_classes)
+            model = Model(recipe, manifest.graph)
         model.load_state_dict(safetensors.torch.load(content))
     except (ValueError, RuntimeError, safetensors.SafetensorError) as error:
         reason = " ".join(str(error).split())[:300]

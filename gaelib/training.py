@@ -4,16 +4,20 @@ import math
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from statistics import fmean
 
 import torch
 from torch.nn.utils import clip_grad_norm_
-from torch_geometric.data import Data
+from torch_geometric.data import HeteroData
 
+from gaelib.data.kinds import AnyGraph
 from gaelib.methods.base import Method, Objective
 from gaelib.methods.recipe import Recipe, method_class
 from gaelib.model import Model
+from gaelib.nn.batching import batches
 from gaelib.nn.graph import Graph
-from gaelib.nn.inputs import features_of
+from gaelib.nn.inputs import plain_schema
+from gaelib.nn.typed_inputs import typed_schema
 from gaelib.progress import progress
 from gaelib.runtime import seeded, uses_bfloat16
 
@@ -23,7 +27,7 @@ Checkpoint = Callable[[Model, Graph, int], bool]
 
 @dataclass
 class History:
-    """The loss and the duration of each epoch."""
+    """The mean loss and the duration of each epoch."""
 
     loss: list[float] = field(default_factory=list)
     seconds: list[float] = field(default_factory=list)
@@ -31,7 +35,7 @@ class History:
 
 def train(
     recipe: Recipe,
-    data: Data,
+    data: AnyGraph,
     seed: int,
     device: torch.device,
     checkpoint: Checkpoint | None = None,
@@ -47,7 +51,8 @@ def train(
         for epoch in progress(range(1, epochs + 1), recipe.method):
             start = time.perf_counter()
             model.train().method.progress = (epoch - 1) / epochs
-            loss = _step(model.method, objectives, graph)
+            steps = batches(graph, settings.batch_size)
+            loss = fmean(_step(model.method, objectives, batch) for batch in steps)
             if not math.isfinite(loss):
                 raise FloatingPointError(
                     f"The loss of {recipe.method} is not finite ({loss}) at epoch {epoch}. "
@@ -67,14 +72,22 @@ def train(
     return model.eval(), history
 
 
-def _set_up(recipe: Recipe, data: Data, device: torch.device) -> tuple[Model, Graph]:
-    x = features_of(data)
-    labels = data.y if method_class(recipe.method).supervised else None
-    model = Model(recipe, x.shape[1], 0 if labels is None else int(labels.max()) + 1)
-    if recipe.settings.scale_features and data.x is not None:
-        model.inputs.fit(x)
-    graph = model.to(device).inputs(x, data)
-    graph.y = None if labels is None else labels.to(device)
+def _set_up(recipe: Recipe, data: AnyGraph, device: torch.device) -> tuple[Model, Graph]:
+    s, labelled = recipe.settings, data
+    if isinstance(data, HeteroData):
+        target = next((name for name, store in data.node_items() if "y" in store), None)
+        schema = typed_schema(data, target, s.typed_inputs, s.missing_features == "zeros")
+        labelled = target and data[target]
+    else:
+        schema = plain_schema(data, s.degree_cap)
+    labels = labelled.y.to(device) if method_class(recipe.method).supervised else None
+    if labels is not None:
+        schema.classes = labels.shape[1] if labels.dim() == 2 else int(labels.max()) + 1
+    model = Model(recipe, schema)
+    if s.scale_features:
+        model.inputs.fit(data)
+    graph = model.to(device).view(data)
+    graph.y = labels
     model.method.prepare(graph)
     return model, graph
 

@@ -90,8 +90,7 @@ def test_built_in_sizes():
 @pytest.mark.parametrize("name", ["Cora", "CiteSeer"])
 def test_real_data_has_the_published_size_and_public_split(name, real):
     split = gaelib.split("node_classification", real(name))
-    quoted = (
-        statistics.quoted().query("paper == 'lrgae' and dataset == @name").drop(columns="paper")
-    )
-    assert len(statistics.measure([name]).merge(quoted)) == 1
+    sizes = ["nodes", "edges", "features", "classes"]
+    quoted = statistics.quoted().set_index(["paper", "dataset"]).loc[("lrgae", name), sizes]
+    assert statistics.measure([name]).loc[0, sizes].tolist() == quoted.tolist()
     assert (len(split.validation), len(split.test)) == (500, 1000)

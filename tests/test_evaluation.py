@@ -167,7 +167,7 @@ def test_link_scores_are_the_auc_of_dot_products(graph):
 
 def test_bad_input_names_its_cause(graph):
     split = gaelib.split("clustering", graph)
-    with pytest.raises(ValueError, match="each of 90 nodes"):
+    with pytest.raises(ValueError, match="90 rows"):
         gaelib.evaluate(split, torch.zeros(89, 4))
     with pytest.raises(ValueError, match="not finite"):
         gaelib.evaluate(split, torch.full((90, 4), torch.nan))

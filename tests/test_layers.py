@@ -9,8 +9,9 @@ from torch_geometric.nn import GATConv, GCNConv, GINConv, GraphConv, SAGEConv
 
 from gaelib.nn import conv
 from gaelib.nn.features import dense, dropout
-from gaelib.nn.inputs import Inputs, compress
+from gaelib.nn.inputs import compress
 from gaelib.nn.linear import matmul
+from gaelib.nn.scaling import Scaler
 from gaelib.nn.sparse import Sparse
 from gaelib.nn.tokens import Blended, Tokenized
 
@@ -141,12 +142,12 @@ def test_tokens_equal_filled_in_rows(graph, device):
 
 def test_scaling_standardises_numbers_and_leaves_word_counts_sparse(graph):
     words = (graph.x > 0).float()
-    inputs = Inputs(24)
+    inputs = Scaler(24)
     inputs.fit(compress(words))
-    assert torch.equal(inputs(compress(words), graph).x.to_dense(), words)
+    assert torch.equal(inputs(compress(words)).to_dense(), words)
     numbers = torch.randn(90, 3) * torch.tensor([1e-4, 1, 1e6]) + torch.tensor([5e-3, 0, 1e7])
-    inputs = Inputs(3)
+    inputs = Scaler(3)
     inputs.fit(numbers)
-    scaled = inputs(numbers, graph).x
+    scaled = inputs(numbers)
     torch.testing.assert_close(scaled.mean(0), torch.zeros(3), atol=1e-4, rtol=0)
     torch.testing.assert_close(scaled.std(0, correction=0), torch.ones(3), atol=1e-4, rtol=0)

@@ -9,6 +9,7 @@ import gaelib
 from gaelib.methods.recipe import method_class
 from gaelib.nn.masking import mask_edges, mask_nodes, mask_paths
 from gaelib.nn.negatives import NEGATIVES
+from gaelib.nn.schema import Schema
 
 
 def directed(edges):
@@ -51,7 +52,7 @@ def test_node_masking_hides_all_edges_of_a_node():
 def test_views_follow_the_released_rule(seed, mask, both):
     graph = view(communities(seed=seed))
     settings = gaelib.recipe("lrgae7", mask=mask, mask_both_directions=both).settings
-    left, right, hidden = method_class("lrgae7")(settings, 24).views(graph)
+    left, right, hidden = method_class("lrgae7")(settings, Schema(features=24)).views(graph)
     visible = directed(graph.edge_index) - directed(hidden)
     assert directed(left.edge_index) == visible | {(v, u) for u, v in visible}
     assert directed(right.edge_index) == directed(hidden) | directed(hidden.flip(0))
@@ -60,7 +61,9 @@ def test_views_follow_the_released_rule(seed, mask, both):
 
 def test_s2gae_keeps_its_view_directed():
     graph = view(communities())
-    left, _, hidden = method_class("s2gae")(gaelib.recipe("s2gae").settings, 24).views(graph)
+    left, _, hidden = method_class("s2gae")(
+        gaelib.recipe("s2gae").settings, Schema(features=24)
+    ).views(graph)
     assert directed(left.edge_index) == directed(graph.edge_index) - directed(hidden)
 
 

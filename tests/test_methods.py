@@ -12,24 +12,28 @@ from torch.func import functional_call
 from torch_geometric.nn import ChebConv, GATConv
 
 import gaelib
+from gaelib.data.kinds import NODE_TASKS
 from gaelib.methods import FLOORS, graphmae
-from gaelib.methods.recipe import PRESETS, TASKS, method_class
+from gaelib.methods.recipe import PRESETS, method_class
+from gaelib.nn.schema import Schema
 
-ALL = gaelib.list_methods()
+ALL = [name for name in gaelib.list_methods() if not method_class(name).supervised]
 TRAINED = [name for name in ALL if name not in FLOORS]
 SMALL = {"epochs": 3, "width": 16, "hidden_width": 0}
 
 
 def build(name, **overrides):
     settings = gaelib.recipe(name, **SMALL | {"dropout": 0} | overrides).settings
-    return method_class(name)(settings, 24).eval()
+    return method_class(name)(settings, Schema(features=24)).eval()
 
 
 @pytest.mark.parametrize("name", ALL)
 class TestEveryMethod:
     def test_runs_in_every_task_and_preset(self, name, graph, device):
         for preset in PRESETS:
-            runs = gaelib.benchmark(TASKS, name, {"g": graph}, 1, preset, device=device, **SMALL)
+            runs = gaelib.benchmark(
+                NODE_TASKS, name, {"g": graph}, 1, preset, device=device, **SMALL
+            )
             assert set(runs["metric"]) == {"auc", "ap", "accuracy", "nmi", "ari"}
             assert runs["value"].between(-100, 100).all()
             assert set(runs["device"]) == {device.type}

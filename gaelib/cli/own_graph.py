@@ -56,7 +56,17 @@ class Job:
     def read(self) -> "Data":
         from gaelib import read_graph
 
-        names = "source target weight node_id features label header separator encoding".split()
+        names = [
+            "source",
+            "target",
+            "weight",
+            "node_id",
+            "features",
+            "label",
+            "header",
+            "separator",
+            "encoding",
+        ]
         return read_graph(self.edges, self.nodes, **{name: getattr(self, name) for name in names})
 
     def prepare(self, task: str) -> tuple["Embedder", "Data"]:

@@ -6,6 +6,8 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
+SINGLE, COLLECTION, TYPED = "a single graph", "a collection of graphs", "a heterogeneous graph"
+
 
 def data_root() -> Path:
     return Path(os.environ.get("GAELIB_DATA") or user_cache_path("gaelib")).expanduser()
@@ -17,10 +19,18 @@ class Source:
     loader: str
     files: tuple[str, ...]
     credit: str
+    # Where a person can get the files, if the loader's own `url` does not say.
+    home: str = ""
+
+    @property
+    def root(self) -> str:
+        """The loader's root, within the data folder."""
+        return {"TUDataset": "TU", "HGBDataset": "HGB"}.get(self.loader, "")
 
     @property
     def folder(self) -> Path:
-        return data_root() / self.name
+        name = self.name.lower() if self.loader == "HGBDataset" else self.name
+        return data_root() / self.root / name
 
     def missing_files(self) -> list[str]:
         return [file for file in self.files if not (self.folder / "raw" / file).is_file()]
@@ -35,6 +45,19 @@ def _planetoid(name: str) -> Source:
     return Source(name, "Planetoid", files, "Sen et al. 2008; Yang et al. 2016")
 
 
+def _tu(name: str, credit: str, *extras: str) -> Source:
+    parts = "A", "graph_indicator", "graph_labels", *extras
+    files = tuple(f"{name}_{part}.txt" for part in parts)
+    return Source(name, "TUDataset", files, f"{credit}; Morris et al. 2020")
+
+
+def _hgb(name: str) -> Source:
+    parts = "info.dat", "node.dat", "link.dat", "label.dat", "label.dat.test"
+    files = tuple(f"{name}/{part}" for part in parts)
+    return Source(name, "HGBDataset", files, "Lv et al. 2021", "https://github.com/THUDM/HGB")
+
+
+_SOCIAL = "Yanardag and Vishwanathan 2015"
 _AMAZON, _COAUTHOR = "McAuley et al. 2015; Shchur et al. 2018", "Shchur et al. 2018"
 SOURCES = {
     source.name: source
@@ -44,10 +67,26 @@ SOURCES = {
         Source("Computers", "Amazon", ("amazon_electronics_computers.npz",), _AMAZON),
         Source("CS", "Coauthor", ("ms_academic_cs.npz",), _COAUTHOR),
         Source("Physics", "Coauthor", ("ms_academic_phy.npz",), _COAUTHOR),
+        _tu("IMDB-BINARY", _SOCIAL),
+        _tu("IMDB-MULTI", _SOCIAL),
+        _tu("PROTEINS", "Borgwardt et al. 2005", "node_labels", "node_attributes"),
+        _tu("COLLAB", _SOCIAL),
+        _tu("MUTAG", "Debnath et al. 1991", "node_labels"),
+        _tu("REDDIT-BINARY", _SOCIAL),
+        _tu("NCI1", "Wale and Karypis 2006", "node_labels"),
+        *map(_hgb, ["DBLP", "ACM", "IMDB"]),
     ]
 }
-BUILT_IN_CREDITS = {"Karate": "Zachary 1977", "Digits": "Alpaydin and Kaynak 1998"}
+BUILT_IN_CREDITS = {
+    "Karate": "Zachary 1977",
+} | dict.fromkeys(["Digits", "DigitGraphs", "DigitPixels"], "Alpaydin and Kaynak 1998")
 NAMES = [*BUILT_IN_CREDITS, *SOURCES]
+
+
+def kind_of_name(name: str) -> str:
+    loader = SOURCES[name].loader if name in SOURCES else name
+    collections, typed = ("TUDataset", "DigitGraphs"), ("HGBDataset", "DigitPixels")
+    return COLLECTION if loader in collections else TYPED if loader in typed else SINGLE
 
 
 def recipe_name(graph: object) -> str | None:

@@ -6,7 +6,7 @@ import numpy as np
 import torch
 import xxhash
 from torch import Tensor
-from torch_geometric.data import Data
+from torch_geometric.data import Data, HeteroData
 
 
 def clean(graph: Data) -> Data:
@@ -15,28 +15,20 @@ def clean(graph: Data) -> Data:
         raise ValueError(f"Expected a PyG graph with an edge_index, got {type(graph).__name__}.")
     graph = copy(graph).cpu()
     if graph.x is not None:
-        graph.x = _clean_features(graph.x)
-    edge_index = torch.as_tensor(graph.edge_index)
-    if edge_index.dim() != 2 or len(edge_index) != 2 or edge_index.is_floating_point():
-        raise ValueError("edge_index must be an integer tensor with two rows.")
-    lowest, highest = map(int, edge_index.aminmax()) if edge_index.numel() else (0, -1)
+        graph.x = clean_features(graph.x)
     if "num_nodes" not in graph:
-        graph.num_nodes = highest + 1 if graph.x is None else len(graph.x)
+        known = graph.x is not None or not graph.num_edges
+        graph.num_nodes = graph.num_nodes if known else int(graph.edge_index.max()) + 1
     if graph.x is not None and len(graph.x) != graph.num_nodes:
         raise ValueError(f"x has {len(graph.x)} rows, but the graph has {graph.num_nodes} nodes.")
-    if lowest < 0 or highest >= graph.num_nodes:
-        raise ValueError(
-            f"edge_index names node {lowest if lowest < 0 else highest}, "
-            f"but the graph has {graph.num_nodes} nodes."
-        )
-    graph.edge_index, graph.edge_weight = undirected(
-        edge_index.long(), _clean_weights(graph), graph.num_nodes
-    )
+    edges = clean_edges(graph.edge_index, graph.num_nodes, graph.num_nodes)
+    weight = clean_weights(graph.edge_weight, edges)
+    graph.edge_index, graph.edge_weight = undirected(edges, weight, graph.num_nodes)
     del graph.edge_attr
     return graph
 
 
-def _clean_features(x: Tensor) -> Tensor:
+def clean_features(x: Tensor) -> Tensor:
     x = torch.as_tensor(x).detach().float()
     if x.dim() != 2 or x.numel() == 0:
         raise ValueError(f"x must be a nodes × features matrix, but has shape {tuple(x.shape)}.")
@@ -48,12 +40,23 @@ def _clean_features(x: Tensor) -> Tensor:
     return x
 
 
-def _clean_weights(graph: Data) -> Tensor | None:
-    if graph.edge_weight is None:
+def clean_edges(edge_index: Tensor, sources: int, targets: int, where: str = "") -> Tensor:
+    edges = torch.as_tensor(edge_index)
+    if edges.dim() != 2 or len(edges) != 2 or (edges.numel() and edges.is_floating_point()):
+        raise ValueError(f"{where}edge_index must be an integer tensor with two rows.")
+    for ends, nodes in zip(edges, (sources, targets)) if edges.numel() else ():
+        for node in map(int, ends.aminmax()):
+            if not 0 <= node < nodes:
+                raise ValueError(f"{where}edge_index names node {node}, but there are {nodes}.")
+    return edges.long()
+
+
+def clean_weights(edge_weight: Tensor | None, edges: Tensor) -> Tensor | None:
+    if edge_weight is None:
         return None
-    weight = torch.as_tensor(graph.edge_weight).detach().double().flatten()
-    if len(weight) != graph.edge_index.shape[1]:
-        raise ValueError(f"There are {len(weight)} weights for {graph.edge_index.shape[1]} edges.")
+    weight = torch.as_tensor(edge_weight).detach().double().flatten()
+    if len(weight) != edges.shape[1]:
+        raise ValueError(f"There are {len(weight)} weights for {edges.shape[1]} edges.")
     if not (weight.isfinite() & (weight >= 0)).all():
         raise ValueError("Edge weights must be finite and not negative.")
     return weight
@@ -137,7 +140,21 @@ def fingerprint(*parts: Tensor | None) -> str:
     return digest.hexdigest()
 
 
-def graph_fingerprint(graph: Data) -> str:
-    fields = "x", "edge_index", "edge_weight", "y", "train_mask", "val_mask", "test_mask"
-    parts = [torch.as_tensor(graph[field]) if field in graph else None for field in fields]
-    return fingerprint(torch.tensor(graph.num_nodes), *parts)
+def graph_fingerprint(graph: Data | HeteroData) -> str:
+    if isinstance(graph, HeteroData):
+        stores = [(name, Data(**graph[name].to_dict())) for name in sum(graph.metadata(), [])]
+        parts = [(name, _store_fingerprint(store, 0)) for name, store in stores]
+        sizes = [store.num_nodes for store in graph.node_stores]
+        return xxhash.xxh3_64_hexdigest(repr((parts, sizes)).encode())
+    return _store_fingerprint(graph, graph.num_nodes)
+
+
+def _store_fingerprint(store: Data, nodes: int) -> str:
+    fields = ["x", "edge_index", "edge_weight", "y", "train_mask", "val_mask", "test_mask"]
+    fields += ["graph_ptr"] * ("graph_ptr" in store)
+    parts = [torch.as_tensor(store[field]) if field in store else None for field in fields]
+    if "x" not in store and "node_ids" in store:  # the ids then make the features
+        parts.append(
+            torch.frombuffer(bytearray(repr(list(store.node_ids)).encode()), dtype=torch.uint8)
+        )
+    return fingerprint(torch.tensor(nodes), *parts)

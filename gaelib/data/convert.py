@@ -3,13 +3,29 @@
 import sys
 from typing import Any
 
-from torch_geometric.data import Data
+from torch_geometric.data import Batch, Data, Dataset, HeteroData
 
+from gaelib.data.catalogue import recipe_name
 from gaelib.data.clean import clean
+from gaelib.data.compound import clean_typed, union
+from gaelib.data.kinds import AnyGraph
 
 
-def as_graph(graph: Any) -> Data:
-    """A clean PyG graph from a PyG or networkx graph, a pandas edge table or a sparse matrix."""
+def as_graph(graph: Any) -> AnyGraph:
+    """A clean PyG graph from a PyG or networkx graph, a pandas edge table or a sparse matrix.
+
+    A list, a PyG data set or a PyG batch of those is a collection of graphs.
+    """
+    if isinstance(graph, HeteroData):
+        return clean_typed(graph)
+    if isinstance(graph, list | tuple | Dataset | Batch):
+        members = graph.to_data_list() if isinstance(graph, Batch) else graph
+        if any(isinstance(member, list | tuple | HeteroData) for member in members[:1]):
+            raise ValueError(
+                "A list must hold PyG or networkx graphs. Put edges in a pandas table."
+            )
+        graphs = [member if isinstance(member, Data) else as_graph(member) for member in members]
+        return union(graphs, recipe_name(graph))
     if isinstance(graph, Data):
         return clean(graph)
     from gaelib.data.reading import objects

@@ -5,24 +5,26 @@ import shutil
 from contextlib import redirect_stderr, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 from urllib.error import HTTPError
 from urllib.request import Request, urlopen
 
 import torch_geometric.datasets
 from filelock import FileLock
-from torch_geometric.data import Data
 
 from gaelib.data.builtin import BUILT_IN
 from gaelib.data.catalogue import NAMES, SOURCES, Source, data_root
 from gaelib.names import match
 
 CONNECT_SECONDS = 5
+GOOGLE_DRIVE = "https://drive.usercontent.google.com"  # where PyG gets the HGB sets
 
 
-def load(name: str) -> Data:
+def load(name: str) -> Any:
     """The data set called `name`, in any letter case. Missing files are downloaded.
 
-    The graph carries its name, which is how a method finds its recipe for that data set.
+    It is a PyG `Data`, `HeteroData` or, for a collection of graphs, `Dataset`. It carries its name,
+    which is how a method finds its recipe for that data set.
     """
     name = match("data set", name, NAMES)
     graph = BUILT_IN[name]() if name in BUILT_IN else _load(SOURCES[name])
@@ -30,32 +32,35 @@ def load(name: str) -> Data:
     return graph
 
 
-def _load(source: Source) -> Data:
+def _load(source: Source) -> Any:
     loader = getattr(torch_geometric.datasets, source.loader)
     if source.missing_files() or not source.is_processed():
         data_root().mkdir(parents=True, exist_ok=True)
         with FileLock(data_root() / f".{source.name}.lock"):
             if source.missing_files() or not source.is_processed():
                 _prepare(source, loader)
-    return loader(str(data_root()), source.name)[0]
+    root = str(data_root() / source.root)
+    if source.loader == "TUDataset":
+        return loader(root, source.name, use_node_attr=True)
+    return loader(root, source.name)[0]
 
 
-def _prepare(source: Source, loader: type) -> None:
+def _prepare(source: Source, loader: Any) -> None:
     """Lets PyG download and process in a scratch folder, and moves in only finished files."""
     missing = source.missing_files()
     with TemporaryDirectory(dir=data_root(), prefix=".partial-") as scratch:
         staged = Path(scratch) / source.folder.relative_to(data_root())
         try:
             if missing:
-                _check_reachable(loader.url)  # type: ignore[attr-defined]
+                _check_reachable(getattr(loader, "url", GOOGLE_DRIVE))
             else:
                 shutil.copytree(source.folder / "raw", staged / "raw")
             with redirect_stderr(io.StringIO()):
-                loader(scratch, source.name)
+                loader(str(Path(scratch) / source.root), source.name)
         except Exception as error:  # PyG lets through whatever its HTTP and file libraries raise
             raise _explain(source, loader, missing, error) from error
-        (source.folder / "raw").mkdir(parents=True, exist_ok=True)
         for file in missing:
+            (source.folder / "raw" / file).parent.mkdir(parents=True, exist_ok=True)
             (staged / "raw" / file).replace(source.folder / "raw" / file)
         shutil.rmtree(source.folder / "processed", ignore_errors=True)
         (staged / "processed").replace(source.folder / "processed")
@@ -67,11 +72,11 @@ def _check_reachable(url: str) -> None:
         urlopen(Request(url, method="HEAD"), timeout=CONNECT_SECONDS).close()
 
 
-def _explain(source: Source, loader: type, missing: list[str], error: Exception) -> OSError:
+def _explain(source: Source, loader: Any, missing: list[str], error: Exception) -> OSError:
     raw = source.folder / "raw"
     if not missing:
         return OSError(f"Cannot read {source.name} from the files in {raw}: {error}")
     return FileNotFoundError(
         f"Cannot download {source.name} ({error}). Get {', '.join(missing)} "
-        f"from {loader.url} and put them in {raw}."  # type: ignore[attr-defined]
+        f"from {source.home or loader.url} and put them in {raw}."
     )

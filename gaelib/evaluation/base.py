@@ -35,6 +35,12 @@ class Split(ABC):
     revision: ClassVar[int] = 1
     # Whether the released scripts report their best test score over the checkpoints.
     released_code_peeks: ClassVar[bool] = True
+    stops_on_validation: ClassVar[bool] = True
+
+    @property
+    def rows(self) -> int:
+        """How many embeddings are scored."""
+        return self.graph.num_nodes
 
     @classmethod
     @abstractmethod
@@ -55,7 +61,11 @@ class Split(ABC):
     def choose(self, readings: dict[int, Reading]) -> tuple[int, Scores]:
         """The epoch to report (the best on validation, else the last) and the optimistic scores."""
         validated = {e: r.validation for e, r in readings.items() if r.validation is not None}
-        epoch = max(validated, key=validated.__getitem__) if validated else max(readings)
+        epoch = (
+            max(validated, key=validated.__getitem__)
+            if validated and self.stops_on_validation
+            else max(readings)
+        )
         if not self.released_code_peeks:
             return epoch, readings[epoch].optimistic
         candidates = [reading.optimistic for reading in readings.values()]
@@ -64,17 +74,26 @@ class Split(ABC):
 
 def unlabelled(graph: Data) -> Data:
     """The graph with no label, mask or other attribute that could carry test data."""
-    kept = "x", "edge_index", "edge_weight", "num_nodes", "name", "node_ids", "feature_names"
+    kept = (
+        "x",
+        "edge_index",
+        "edge_weight",
+        "num_nodes",
+        "name",
+        "node_ids",
+        "feature_names",
+        "graph_ptr",
+    )
     return Data(**{key: graph[key] for key in kept if key in graph})
 
 
-def class_labels(graph: Data, task: str) -> Tensor:
-    """One class per node, numbered from 0; a negative label means none."""
+def class_labels(graph: Data, task: str, count: int = 0) -> Tensor:
+    """One class for each node, or for each of `count` graphs, numbered from 0; a negative label means none."""
     if graph.y is None:
-        raise ValueError(f"{task} needs node labels, and this graph has no y.")
+        raise ValueError(f"{task} needs labels, and this graph has no y.")
     y = torch.as_tensor(graph.y).squeeze()
-    if y.shape != (graph.num_nodes,) or (y != y.long()).any():
-        raise ValueError(f"{task} needs one whole-number class per node in y.")
+    if y.shape != (count or graph.num_nodes,) or (y != y.long()).any():
+        raise ValueError(f"{task} needs one whole-number class for each row in y.")
     labels = torch.full_like(y, -1, dtype=torch.long)
     classes, labels[y >= 0] = y[y >= 0].unique(return_inverse=True)
     if len(classes) < 2:

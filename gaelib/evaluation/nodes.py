@@ -1,21 +1,21 @@
 """Node classification: the accuracy of a linear probe."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 import torch
-import torch.nn.functional as F
 from torch import Tensor
 from torch_geometric.data import Data
 
 from gaelib.data.clean import fingerprint
 from gaelib.evaluation.base import Reading, Split, class_labels, unlabelled
-from gaelib.evaluation.probe import accuracies, train_probe
+from gaelib.evaluation.probe import metric_name, probe_quality, train_probe
 from gaelib.methods.settings import ProbeSettings
 
 MASKS = "train_mask", "val_mask", "test_mask"
-TRAIN_SHARE = VALIDATION_SHARE = 0.1
+SHARES = 0.1, 0.1  # training and validation
 
 
 @dataclass
@@ -30,14 +30,13 @@ class NodeSplit(Split):
     @classmethod
     def draw(cls, graph: Data, seed: int) -> "NodeSplit":
         """The graph's own masks if it has them, else a random 10/10/80 of the labelled nodes."""
-        labels = class_labels(graph, "Node classification")
+        several = torch.is_tensor(graph.y) and graph.y.dim() == 2 and graph.y.shape[1] > 1
+        labels = (graph.y > 0).long() if several else class_labels(graph, "Node classification")
+        labelled = labels.any(1) if several else labels >= 0
         if any(mask in graph for mask in MASKS):
-            parts = _given_parts(graph, labels >= 0)
+            parts = _given_parts(graph, labelled)
         else:
-            nodes = (labels >= 0).nonzero().view(-1)
-            nodes = nodes[np.random.default_rng(seed).permutation(len(nodes))]
-            sizes = [round(share * len(nodes)) for share in (TRAIN_SHARE, VALIDATION_SHARE)]
-            parts = list(nodes.split([*sizes, len(nodes) - sum(sizes)]))
+            parts = shuffled_parts(labelled.nonzero().view(-1), SHARES, seed)
         if not all(map(len, parts)):
             raise ValueError("Too few labelled nodes for a training, a validation and a test set.")
         train, validation, test = parts
@@ -45,20 +44,33 @@ class NodeSplit(Split):
         visible.y = torch.full_like(labels, -1).index_put((train,), labels[train])
         return cls(visible, seed, train, validation, test, labels)
 
+    @property
+    def rows(self) -> int:
+        return len(self.labels)
+
     @cached_property
     def fingerprint(self) -> str:
         return fingerprint(self.train, self.validation, self.test)
 
     def score(self, z: Tensor, probe: ProbeSettings) -> Reading:
-        z = F.normalize(z) if probe.probe_normalize else z
+        z = probe.prepare(z)
         train, validation, test = (
             (z.index_select(0, nodes.to(z.device)), self.labels[nodes].to(z.device))
             for nodes in (self.train, self.validation, self.test)
         )
-        probes = train_probe(*train, int(self.labels.max()) + 1, probe.probe_decay, self.seed)
-        best, epoch = accuracies(probes, *validation).max(0)
-        scores = {"accuracy": float(accuracies(probes[int(epoch)].unsqueeze(0), *test))}
+        classes = self.labels.shape[1] if self.labels.dim() == 2 else int(self.labels.max()) + 1
+        probes = train_probe(*train, classes, probe.probe_decay, self.seed)
+        best, epoch = probe_quality(probes, *validation).max(0)
+        chosen = probes[int(epoch)].unsqueeze(0)
+        scores = {metric_name(self.labels): float(probe_quality(chosen, *test))}
         return Reading(float(best), scores, scores)
+
+
+def shuffled_parts(nodes: Tensor, shares: Sequence[float], seed: int) -> list[Tensor]:
+    """A part for each share, and the rest."""
+    sizes = [round(share * len(nodes)) for share in shares]
+    nodes = nodes[np.random.default_rng(seed).permutation(len(nodes))]
+    return list(nodes.split([*sizes, len(nodes) - sum(sizes)]))
 
 
 def _given_parts(graph: Data, labelled: Tensor) -> list[Tensor]:

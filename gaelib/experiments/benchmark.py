@@ -1,8 +1,10 @@
 """A grid of tasks, methods, data sets and seeds, which runs only what its store lacks."""
 
+import logging
 import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from itertools import product
 from numbers import Integral
 from pathlib import Path
 from typing import Any
@@ -10,15 +12,16 @@ from typing import Any
 import pandas as pd
 from torch_geometric.data import Data
 
-from gaelib.data.catalogue import NAMES, recipe_name
+from gaelib.data.catalogue import NAMES, kind_of_name, recipe_name
 from gaelib.data.clean import graph_fingerprint
 from gaelib.data.convert import as_graph
 from gaelib.data.datasets import load
+from gaelib.data.kinds import check_kind, kind_of
 from gaelib.experiments import records
 from gaelib.experiments.records import Record
 from gaelib.experiments.run import Cell, run
 from gaelib.methods import METHODS
-from gaelib.methods.recipe import TASKS, Recipe, method_class, recipe
+from gaelib.methods.recipe import TASKS, Recipe, method_class, resolve
 from gaelib.names import match, unknown
 from gaelib.progress import progress
 from gaelib.runtime import check_seed, choose_device
@@ -41,6 +44,10 @@ class Dataset:
 
     def load(self) -> Data:
         return as_graph(load(self.name)) if self.own is None else self.own
+
+    @property
+    def kind(self) -> str:
+        return kind_of_name(self.name) if self.own is None else kind_of(self.own)
 
     @property
     def known_as(self) -> str | None:
@@ -113,11 +120,20 @@ def resolve_grid(
     check_settings(methods, overrides)
     sets = _resolve_datasets(datasets)
 
-    def resolve(task: str, method: str, dataset: Dataset) -> tuple[str, Recipe]:
-        own = {key: value for key, value in overrides.items() if key in _settings_of(method)}
-        return task, recipe(method, dataset.known_as, task, preset, **own)
+    for task, dataset in product(tasks, sets):
+        check_kind(task, dataset.kind, dataset.name)
+    pairs = list(product(methods, tasks))
+    applicable = [(method, task) for method, task in pairs if task in method_class(method).tasks]
+    for method, task in pairs if applicable else ():
+        if (method, task) not in applicable:
+            logging.getLogger("gaelib").warning("%s is not applicable to %s.", method, task)
 
-    return [(d, [resolve(t, method, d) for method in methods for t in tasks]) for d in sets]
+    def recipe(method: str, task: str, dataset: Dataset) -> tuple[str, Recipe]:
+        own = {key: value for key, value in overrides.items() if key in _settings_of(method)}
+        return task, resolve(method, dataset.known_as, task, preset, own)
+
+    # Where nothing is applicable, resolving the first recipe raises the error that says so.
+    return [(d, [recipe(*pair, d) for pair in applicable or pairs]) for d in sets]
 
 
 def _settings_of(method: str) -> list[str]:

@@ -12,7 +12,6 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from gaelib.files import REPORTS, damaged, write_text
 
-
 SHIPPED = REPORTS / "runs"
 CELL = ["task", "method", "dataset", "preset", "variant"]
 COLUMNS = [

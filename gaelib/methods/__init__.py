@@ -9,8 +9,12 @@ from gaelib.methods import (
     gigamae,
     graphmae,
     graphmae2,
+    han,
+    hgt,
     maskgae,
     node_frame,
+    rgcn,
+    shgn,
     structure,
 )
 from gaelib.methods.base import Method
@@ -28,6 +32,10 @@ METHODS: Registry[type[Method]] = Registry(
     "method",
     {
         **FLOORS,
+        "rgcn": rgcn.RGCN,
+        "han": han.HAN,
+        "hgt": hgt.HGT,
+        "shgn": shgn.SimpleHGN,
         "gae_f": node_frame.GAEf,
         "graphmae": graphmae.GraphMAE,
         "graphmae2": graphmae2.GraphMAE2,

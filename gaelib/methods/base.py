@@ -6,10 +6,13 @@ from typing import Any, ClassVar, NamedTuple
 import torch
 from torch import Tensor, nn
 
+from gaelib.data.kinds import NODE_TASKS
 from gaelib.methods import settings as shared
 from gaelib.nn.decoders import DotDecoder
 from gaelib.nn.encoder import Encoder
 from gaelib.nn.graph import Graph
+from gaelib.nn.schema import Schema
+from gaelib.nn.typed import TypedEncoder
 
 
 class Objective(NamedTuple):
@@ -21,15 +24,16 @@ class Method(nn.Module):
     """Composes parts and returns a loss. Only `loss` must be written; the rest are hooks."""
 
     Settings: ClassVar[type[shared.Settings]] = shared.Settings
+    tasks: ClassVar[tuple[str, ...]] = (*NODE_TASKS, "graph_classification")
     recipe_file: ClassVar[str | None] = None
     # Raise this when a change to a built-in method moves its scores: stored runs are then redone.
     revision: ClassVar[int] = 1
     # Only a supervised method is given the training labels, as `graph.y`.
     supervised: ClassVar[bool] = False
 
-    def __init__(self, settings: Any, num_features: int, num_classes: int = 0) -> None:
+    def __init__(self, settings: Any, schema: Schema) -> None:
         super().__init__()
-        self.settings, self.num_features, self.num_classes = settings, num_features, num_classes
+        self.settings, self.schema, self.num_features = settings, schema, schema.width
         self.progress = 0.0  # the share of the epochs that are done
         self.encoder = self.make_encoder()
         self.edge_decoder: nn.Module = DotDecoder()
@@ -37,8 +41,12 @@ class Method(nn.Module):
         self.scaffold = nn.ModuleDict()
         self.build()
 
-    def make_encoder(self) -> Encoder:
+    def make_encoder(self) -> Any:
         s = self.settings
+        if self.schema.node_types:
+            if s.encoder != "sage":
+                raise ValueError(f"A heterogeneous graph needs encoder='sage', not {s.encoder!r}.")
+            return TypedEncoder(self.schema, s.widths, s.dropout, s.norm, s.activation)
         widths = [self.num_features, *s.widths]
         return Encoder(widths, s.encoder, s.heads, s.dropout, s.norm, s.activation)
 

@@ -1,16 +1,19 @@
 """Three rows that learn nothing, to show what training adds."""
 
-from torch import Tensor
+import torch.nn.functional as F
+from torch import Tensor, nn
 
+from gaelib.data.kinds import TASK_KINDS
 from gaelib.methods.base import Method, Objective
-from gaelib.nn.encoder import Encoder
 from gaelib.nn.features import dense
 from gaelib.nn.graph import Graph
+from gaelib.nn.typed import TypedGraph
 
 
 class Untrained(Method):
-    """A randomly initialised GCN."""
+    """A randomly initialised GCN, or GraphSAGE on a heterogeneous graph."""
 
+    tasks = tuple(TASK_KINDS)
     recipe_file = "floors"
 
     def objectives(self) -> list[Objective]:
@@ -18,20 +21,25 @@ class Untrained(Method):
 
 
 class Raw(Untrained):
-    """The features as they are."""
+    """The features as they are. In a heterogeneous graph, those of the labelled type."""
 
-    def make_encoder(self) -> Encoder:
-        return Encoder([self.num_features])
+    def make_encoder(self) -> nn.Module:
+        return nn.Identity()
 
     def embed(self, graph: Graph) -> Tensor:
-        return dense(graph.x)
+        if not isinstance(graph, TypedGraph):
+            return dense(graph.x)
+        target = self.schema.target or next(iter(graph.x))
+        x, before = dense(graph.x[target]), graph.edges.starts[target]
+        return F.pad(x, (0, 0, before, graph.num_nodes - before - len(x)))
 
 
 class Propagation(Raw):
     """Â^layers X, with Â = D^-1/2 (A + I) D^-1/2."""
 
     def embed(self, graph: Graph) -> Tensor:
-        z = dense(graph.x)
+        z = super().embed(graph)
+        edges = graph.edges.merged if isinstance(graph, TypedGraph) else graph.edges
         for _ in range(self.settings.layers):
-            z = graph.edges.normalized @ z
+            z = edges.normalized @ z
         return z

@@ -10,11 +10,12 @@ from typing import Annotated, Literal, Self
 import torch
 import torch.nn.functional as F
 from pydantic import PositiveInt, model_validator
-from torch import Tensor
+from torch import Tensor, nn
 
+from gaelib.data.kinds import TASK_KINDS
 from gaelib.methods.base import Method
 from gaelib.methods.settings import Dropout, Settings, Share, one_of
-from gaelib.nn.decoders import DECODERS
+from gaelib.nn.decoders import DECODERS, CrossDecoder
 from gaelib.nn.edge_loss import compares_rows, edge_loss
 from gaelib.nn.features import dense
 from gaelib.nn.graph import Graph
@@ -74,6 +75,7 @@ class EdgeFrame(Method):
     """loss(decoder(z^l_A[v], z^r_B[u])) over hidden edges (v, u) and sampled negatives."""
 
     Settings = EdgeFrameSettings
+    tasks = tuple(TASK_KINDS)
 
     def build(self) -> None:
         s = self.settings
@@ -84,10 +86,19 @@ class EdgeFrame(Method):
                 f"The layers that meet in the decoder have different widths, {used}. "
                 "Layer 0 is the input features: check layers, left_layer and right_layer."
             )
-        if not compares_rows(s.loss):
-            extra = {"layers": s.layers} if self.crosses_layers else {}
-            make = DECODERS[s.decoder]
-            self.edge_decoder = make(used[0], s.decoder_hidden, s.decoder_dropout, **extra)
+        relations = self.schema.relations
+        if relations and (
+            s.mask not in ("edge", "none") or s.mask_both_directions or s.negatives != "random"
+        ):
+            raise ValueError(
+                "A heterogeneous graph takes directed edge masks and random negatives."
+            )
+        make = DECODERS["dot" if compares_rows(s.loss) else s.decoder]
+        extra = {"layers": s.layers} if make is CrossDecoder else {}
+        decoders = [
+            make(used[0], s.decoder_hidden, s.decoder_dropout, **extra) for _ in relations or [0]
+        ]
+        self.edge_decoder = nn.ModuleList(decoders) if relations else decoders[0]
 
     def views(self, graph: Graph) -> tuple[Graph, Graph, Tensor]:
         """The left view, the right view, and the edges to predict."""

@@ -4,6 +4,7 @@ import torch
 from pydantic import PositiveFloat, PositiveInt
 from torch import Tensor, nn
 
+from gaelib.data.kinds import NODE_TASKS
 from gaelib.methods.base import Method
 from gaelib.methods.settings import Settings, Share
 from gaelib.nn.features import zero_rows
@@ -33,6 +34,7 @@ class GiGaMAE(Method):
     """Σ weight · InfoNCE(target, head(z)) over three targets and three groups of masked nodes."""
 
     Settings = GiGaMAESettings
+    tasks = NODE_TASKS  # its targets belong to the nodes of one graph
     recipe_file = "gigamae"
 
     def prepare(self, graph: Graph) -> None:

@@ -9,12 +9,20 @@ import yaml
 from pydantic import ValidationError
 
 from gaelib.data.catalogue import NAMES
+from gaelib.data.kinds import TASK_KINDS
 from gaelib.methods import METHODS, Method
 from gaelib.methods.settings import Settings
 from gaelib.names import match, unknown
 
-TASKS = ("link_prediction", "node_classification", "clustering")
+TASKS = tuple(TASK_KINDS)
 PRESETS = ("paper", "tuned")
+# What the released code does on these data sets, whatever the method.
+DATASET_SETTINGS: dict[str, dict[str, Any]] = {
+    "IMDB-BINARY": {"pooling": "mean"},
+    "IMDB-MULTI": {"pooling": "mean"},
+    "MUTAG": {"pooling": "sum"},
+    "ACM": {"missing_features": "zeros"},
+}
 RECIPES = Path(__file__).parent / "recipes"
 
 
@@ -72,10 +80,15 @@ def resolve(
     name = METHODS.adopt(method)
     task, preset = match("task", task, TASKS), match("preset", preset, PRESETS)
     dataset = dataset and match("data set", dataset, NAMES)
+    if task not in (tasks := method_class(name).tasks):
+        raise ValueError(f"{name} is not applicable to {task}, only to {', '.join(tasks)}.")
     file = method_class(name).recipe_file
     sections = _presets(file)[preset] if file else {}
     # The papers use their data sets' features as they are.
     values: dict[str, Any] = {"scale_features": dataset is None}
+    values |= DATASET_SETTINGS.get(str(dataset), {})
+    if task == "hetero_classification" and not method_class(name).supervised:
+        values["encoder"] = "sage"
     for section in "general", task, dataset, f"{task}/{dataset}":
         values |= sections.get(section, {})
     plain = dict(validate(name, values))

@@ -2,6 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
+import torch.nn.functional as F
 from pydantic import (
     BaseModel,
     BeforeValidator,
@@ -13,6 +14,7 @@ from pydantic import (
     PositiveInt,
     ValidationInfo,
 )
+from torch import Tensor
 
 from gaelib.names import Registry, unknown
 from gaelib.nn.conv import CONVS
@@ -42,6 +44,9 @@ class ProbeSettings(BaseModel):
     probe_decay: NonNegativeFloat = 5e-5
     probe_normalize: bool = False
 
+    def prepare(self, z: Tensor) -> Tensor:
+        return F.normalize(z) if self.probe_normalize else z
+
 
 class Settings(ProbeSettings):
     """A method adds its own settings in a subclass. docs/settings.md explains each."""
@@ -64,6 +69,12 @@ class Settings(ProbeSettings):
     scale_features: bool = True
     eval_every: PositiveInt = 50
     patience: NonNegativeInt = 0
+
+    batch_size: PositiveInt = 32
+    pooling: Literal["mean", "sum", "max"] = "max"
+    degree_cap: NonNegativeInt = 400
+    typed_inputs: Literal["given", "target", "identity"] = "given"
+    missing_features: Literal["identity", "zeros"] = "identity"
 
     @property
     def widths(self) -> list[int]:

@@ -68,26 +68,19 @@ class GAT(GCN):
         self.source = glorot(heads, outputs // heads)
         self.target = glorot(heads, outputs // heads)
 
-    def mixing(self, x: Features, edges: Edges, rows: Tensor | None = None) -> Sparse:
-        """The attention matrix, with one row and column for each node and head."""
+    def logits(self, x: Features, pattern: Pattern, rows: Tensor | None = None) -> Tensor:
+        """a · [W x_i, W x_j] for each entry of `pattern`, which has a row per node and head."""
         per_head = self.weight.view(-1, *self.source.shape)
         probes = torch.cat([(per_head * side).sum(-1) for side in (self.source, self.target)], 1)
         source, target = matmul(x, probes).to(probes.dtype).chunk(2, dim=1)
         if rows is not None:
             target = target.index_select(0, rows)
-        matrix = _with_heads(_rows(edges.looped, rows), self.heads)
-        row, col = matrix.pattern.row, matrix.pattern.col
-        logits = F.leaky_relu(
-            source.flatten().gather(0, col) + target.flatten().gather(0, row), 0.2
-        )
-        peaks = torch.segment_reduce(
-            logits.detach(), "max", offsets=matrix.pattern.ptr, unsafe=True
-        )
-        shares = (logits - peaks.gather(0, row)).exp()
-        if edges.weighted:
-            shares = shares * matrix.value
-        totals = torch.zeros_like(peaks).scatter_add(0, row, shares)
-        return Sparse(matrix.pattern, shares / totals.gather(0, row))
+        return source.flatten().gather(0, pattern.col) + target.flatten().gather(0, pattern.row)
+
+    def mixing(self, x: Features, edges: Edges, rows: Tensor | None = None) -> Sparse:
+        matrix = with_heads(_rows(edges.looped, rows), self.heads)
+        logits = F.leaky_relu(self.logits(x, matrix.pattern, rows), 0.2)
+        return row_softmax(matrix.pattern, logits, matrix.value if edges.weighted else None)
 
     def forward(self, x: Features, edges: Edges, rows: Tensor | None = None) -> Tensor:
         if self.heads == 1:
@@ -97,10 +90,19 @@ class GAT(GCN):
         return out + self.bias.to(out.dtype)
 
 
+def row_softmax(pattern: Pattern, logits: Tensor, weights: Tensor | None = None) -> Sparse:
+    peaks = torch.segment_reduce(logits.detach(), "max", offsets=pattern.ptr, unsafe=True)
+    shares = (logits - peaks.gather(0, pattern.row)).exp()
+    if weights is not None:
+        shares = shares * weights
+    totals = torch.zeros_like(peaks).scatter_add(0, pattern.row, shares)
+    return Sparse(pattern, shares / totals.gather(0, pattern.row))
+
+
 _HEAD_COPIES: WeakKeyDictionary[Sparse, dict[int, Sparse]] = WeakKeyDictionary()
 
 
-def _with_heads(matrix: Sparse, heads: int) -> Sparse:
+def with_heads(matrix: Sparse, heads: int) -> Sparse:
     """The Kronecker product of `matrix` and the identity, so that one product serves all heads."""
     if heads == 1:
         return matrix
@@ -117,9 +119,9 @@ def _with_heads(matrix: Sparse, heads: int) -> Sparse:
 class SAGE(Conv):
     """x_i W1 + mean_j x_j W2 + b (Hamilton et al., 2017)."""
 
-    def __init__(self, inputs: int, outputs: int) -> None:
+    def __init__(self, inputs: int, outputs: int, own_inputs: int = 0) -> None:
         super().__init__()
-        self.own = Linear(inputs, outputs)
+        self.own = Linear(own_inputs or inputs, outputs)
         self.neighbours = Linear(inputs, outputs, bias=False)
 
     def forward(self, x: Features, edges: Edges, rows: Tensor | None = None) -> Tensor:

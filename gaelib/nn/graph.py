@@ -95,6 +95,7 @@ class Graph:
     x: Features
     edges: Edges
     y: Tensor | None = None
+    graph_ptr: Tensor | None = None  # in a collection, where each graph's nodes start
 
     @property
     def num_nodes(self) -> int:

@@ -1,13 +1,14 @@
 """From a PyG graph to the graph that methods see."""
 
-import numpy as np
 import torch
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, hstack
 from torch import Tensor, nn
 from torch_geometric.data import Data
 
 from gaelib.data.node_ids import node_ids
 from gaelib.nn.graph import Edges, Graph
+from gaelib.nn.scaling import Scaler
+from gaelib.nn.schema import Schema
 from gaelib.nn.sparse import Pattern, Sparse, positions
 from gaelib.nn.structural import structural_features
 
@@ -35,59 +36,56 @@ def compress(x: Tensor) -> Tensor | Sparse:
     return Sparse(pattern, x.take(flat))
 
 
+def place(x: Tensor | Sparse, device: torch.device) -> Tensor | Sparse:
+    small = x.shape[0] * x.shape[1] <= GPU_DENSE_VALUES
+    return x.to(device).to_dense() if device.type == "cuda" and small else x.to(device)
+
+
+def unit_mean(weight: Tensor | None, edges: int) -> Tensor:
+    """A mean of 1 makes the unit of the weights irrelevant beside the self-loops."""
+    return torch.ones(edges) if weight is None else (weight / weight.mean()).float()
+
+
 def sorted_edges(data: Data) -> Edges:
     """The edges of a graph that `gaelib.data.clean` has made undirected and sorted."""
-    nodes, weight = data.num_nodes, data.edge_weight
-    # A mean of 1 makes the unit of the weights irrelevant beside the self-loops.
-    value = torch.ones(data.num_edges) if weight is None else (weight / weight.mean()).float()
-    pattern = Pattern.from_sorted(*data.edge_index, (nodes, nodes))
-    return Edges(Sparse(pattern, value, symmetric=True), weighted=weight is not None)
+    pattern = Pattern.from_sorted(*data.edge_index, (data.num_nodes, data.num_nodes))
+    matrix = Sparse(pattern, unit_mean(data.edge_weight, data.num_edges), symmetric=True)
+    return Edges(matrix, weighted=data.edge_weight is not None)
 
 
-def features_of(data: Data) -> Tensor | Sparse:
-    if data.x is None:
-        return structural_features(node_ids(data), sorted_edges(data))
-    return compress(data.x)
+def plain_schema(data: Data, degree_cap: int) -> Schema:
+    bins = (
+        min(int(data.edge_index[0].bincount().max()), degree_cap) + 1 if "graph_ptr" in data else 0
+    )
+    return Schema(features=0 if data.x is None else data.x.shape[1], degree_bins=bins)
 
 
 class Inputs(nn.Module):
     """Builds a `Graph`, and remembers how the training graph's features were scaled."""
 
-    shift: Tensor
-    scale: Tensor
-
-    def __init__(self, num_features: int) -> None:
+    def __init__(self, schema: Schema) -> None:
         super().__init__()
-        self.register_buffer("shift", torch.zeros(num_features))
-        self.register_buffer("scale", torch.ones(num_features))
+        self.schema, self.scaler = schema, Scaler(schema.features)
 
-    def fit(self, x: Tensor | Sparse) -> None:
-        """Standardises columns, except that mostly zero ones keep their zeros.
+    def fit(self, data: Data) -> None:
+        if self.schema.features:
+            self.scaler.fit(compress(data.x))
 
-        Those are divided by the root mean square of their other values, so 0/1 columns stay.
-        """
-        if isinstance(x, Sparse):
-            matrix = x.value.numpy(), x.pattern.col.numpy(), x.pattern.ptr.numpy()
-            columns = csr_array(matrix, shape=x.shape).astype(np.float64)
-        else:
-            columns = x.numpy().astype(np.float64)
-        filled = (columns != 0).sum(0)
-        mostly_filled = filled > len(x) / 2
-        shift, scale = np.zeros(len(filled)), np.sqrt((columns**2).sum(0) / filled.clip(min=1))
-        block = columns[:, mostly_filled]
-        block = block if isinstance(block, np.ndarray) else block.toarray()
-        shift[mostly_filled], scale[mostly_filled] = block.mean(0), block.std(0)
-        self.shift.copy_(torch.from_numpy(shift))
-        self.scale.copy_(torch.from_numpy(np.where(scale > 0, scale, 1)))
+    def forward(self, data: Data) -> Graph:
+        schema, edges, device = self.schema, sorted_edges(data), self.scaler.scale.device
+        x = self.scaler(compress(data.x)) if schema.features else None
+        if schema.degree_bins:
+            x = _with_degrees(x, edges.degree, schema.degree_bins)
+        elif x is None:
+            x = structural_features(node_ids(data), edges)
+        ptr = data.graph_ptr.to(device) if "graph_ptr" in data else None
+        return Graph(place(x, device), Edges(edges.matrix.to(device), edges.weighted), None, ptr)
 
-    def forward(self, x: Tensor | Sparse, data: Data) -> Graph:
-        device = self.scale.device
-        x = x.to(device)
-        if device.type == "cuda" and x.shape[0] * x.shape[1] <= GPU_DENSE_VALUES:
-            x = x.to_dense()
-        if isinstance(x, Sparse) and not self.shift.any():
-            x = Sparse(x.pattern, x.value / self.scale.take(x.pattern.col))
-        elif self.shift.any() or (self.scale != 1).any():
-            x = (x.to_dense() - self.shift).div_(self.scale)
-        edges = sorted_edges(data)
-        return Graph(x, Edges(edges.matrix.to(device), edges.weighted))
+
+def _with_degrees(x: Tensor | Sparse | None, degree: Tensor, bins: int) -> Sparse:
+    pattern = Pattern(torch.arange(len(degree) + 1), degree.clamp(max=bins - 1), bins)
+    one_hot = Sparse(pattern, torch.ones(len(degree)))
+    if x is None:
+        return one_hot
+    own = x.to_scipy() if isinstance(x, Sparse) else csr_array(x.numpy())
+    return Sparse.from_scipy(hstack([own, one_hot.to_scipy()], format="csr"))

@@ -22,6 +22,13 @@ def random_pairs(graph: Graph, count: int) -> Tensor:
     return torch.randint(graph.num_nodes, (2, count), device=graph.device)
 
 
+def pairs_between(sources: int, targets: int, device: torch.device, count: int) -> Tensor:
+    """Uniform pairs between two types of node."""
+    return torch.stack(
+        [torch.randint(size, (count,), device=device) for size in (sources, targets)]
+    )
+
+
 def high_degree_pairs(graph: Graph, count: int) -> Tensor:
     """The uniform candidates with the largest sum of degrees."""
     pairs = random_pairs(graph, CANDIDATES_PER_NEGATIVE * count)

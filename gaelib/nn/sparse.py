@@ -50,10 +50,7 @@ class Pattern:
         """The transpose of the matrix that has these values."""
         rows, cols = self.shape
         if value.is_cpu:  # SciPy's counting sort is five times as fast as a general sort
-            entries = value.numpy(), self.col.numpy(), self.ptr.numpy()
-            flipped = csr_array(entries, shape=self.shape).tocsc()
-            ptr, col, value = map(torch.from_numpy, (flipped.indptr, flipped.indices, flipped.data))
-            return Sparse(Pattern(ptr.long(), col.long(), rows), value)
+            return Sparse.from_scipy(Sparse(self, value).to_scipy().tocsc().T)
         row, order = self.col.sort(stable=True)
         return Sparse(Pattern.from_sorted(row, self.row[order], (cols, rows)), value[order])
 
@@ -139,6 +136,15 @@ class Sparse:
     def to_dense(self) -> Tensor:
         entries = self.pattern.row, self.pattern.col
         return self.value.new_zeros(self.shape).index_put(entries, self.value, accumulate=True)
+
+    def to_scipy(self) -> csr_array:
+        entries = self.value.numpy(), self.pattern.col.numpy(), self.pattern.ptr.numpy()
+        return csr_array(entries, shape=self.shape)
+
+    @classmethod
+    def from_scipy(cls, matrix: csr_array) -> "Sparse":
+        ptr, col, value = map(torch.from_numpy, (matrix.indptr, matrix.indices, matrix.data))
+        return cls(Pattern(ptr.long(), col.long(), matrix.shape[1]), value)
 
     def to(self, device: torch.device) -> "Sparse":
         old = self.pattern

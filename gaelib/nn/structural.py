@@ -11,6 +11,7 @@ from torch import Tensor
 from gaelib.nn.graph import Edges
 
 # Saved models depend on all of this. It was chosen on Cora's validation accuracy.
+STRUCTURAL_WIDTH = 256
 SCALES, OWN_SHARE, LENGTH = (16, 32, 64), 0.3, 4.0
 
 
@@ -22,7 +23,7 @@ def structural_features(ids: Iterable, edges: Edges) -> Tensor:
     """
     texts = (str(node).encode() for node in ids)
     digests = b"".join(xxhash.xxh3_128_digest(text, seed) for text in texts for seed in (0, 1))
-    bits = np.unpackbits(np.frombuffer(digests, np.uint8)).reshape(-1, 256)
+    bits = np.unpackbits(np.frombuffer(digests, np.uint8)).reshape(-1, STRUCTURAL_WIDTH)
     z = torch.from_numpy(bits).float().mul_(2).sub_(1)
     features = F.normalize(z).mul_(OWN_SHARE)
     for step in range(1, max(SCALES) + 1):

@@ -1,6 +1,13 @@
 """Tables and figures, computed from run records."""
 
-from gaelib.reporting.figures import embedding_figure, published_figure, scores_figure, style
+from gaelib.reporting.claims import Claim, claims_table
+from gaelib.reporting.figures import (
+    ablation_figure,
+    embedding_figure,
+    published_figure,
+    scores_figure,
+    style,
+)
 from gaelib.reporting.scores import (
     comparison_table,
     frame_table,
@@ -11,7 +18,10 @@ from gaelib.reporting.scores import (
 from gaelib.reporting.verdicts import against_published, published, summarise, table_runs
 
 __all__ = [
+    "Claim",
+    "ablation_figure",
     "against_published",
+    "claims_table",
     "comparison_table",
     "embedding_figure",
     "frame_table",

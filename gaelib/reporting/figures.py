@@ -75,6 +75,26 @@ def published_figure(runs: pd.DataFrame, paper: str, table: int) -> Figure:
     return figure
 
 
+def ablation_figure(runs: pd.DataFrame) -> Figure:
+    """A panel for each data set and `choice`, with each `option`'s mean and standard deviation."""
+    panels = runs.sort_values("dataset", kind="stable").groupby(["dataset", "choice"], sort=False)
+    down, across = runs["dataset"].nunique(), runs["choice"].nunique()
+    figure = Figure(figsize=(2.6 * across, 3 * down), dpi=90, layout="constrained")
+    with style():
+        grid = figure.subplots(down, across, squeeze=False)
+        for axes, ((dataset, choice), part) in zip(grid.flat, panels):
+            points = {"x": "option", "y": "value", "hue": "method", "palette": "colorblind"}
+            dodge = 0.3 if part["method"].nunique() > 1 else False
+            sns.pointplot(
+                part, ax=axes, errorbar="sd", linestyle="none", dodge=dodge, ms=4, **points
+            )
+            axes.set(title=f"{dataset}: {choice}", xlabel="", ylabel="accuracy")
+            handles = axes.get_legend_handles_labels()
+            axes.get_legend().remove()
+        figure.legend(*handles, loc="outside upper center", ncols=3)
+    return figure
+
+
 def embedding_figure(z: Any, groups: Any, loss: list[float]) -> Figure:
     """The training loss, beside a t-SNE map of a sample of the rows of `z`."""
     z, groups = np.asarray(z), np.asarray(groups)

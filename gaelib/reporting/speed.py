@@ -5,7 +5,7 @@ import seaborn as sns
 from matplotlib.figure import Figure
 from scipy.stats import gmean
 
-from gaelib.data.catalogue import NAMES
+from gaelib.data.catalogue import NAMES, SINGLE, kind_of_name
 from gaelib.methods import list_methods
 from gaelib.reporting.figures import style
 from gaelib.reporting.scores import frame_table
@@ -14,7 +14,7 @@ from gaelib.reporting.table import Entry, Table
 TIMED = {
     "fit": "a step of Embedder.fit",
     "command": "a step under gaelib reproduce",
-    "run": "a whole run with evaluation, against the baseline's training alone",
+    "run": "a whole run",
 }
 
 
@@ -48,9 +48,11 @@ def ratio_table(timings: pd.DataFrame, timed: str) -> Table:
 
 def summary_table(timings: pd.DataFrame) -> Table:
     timings = with_ratios(timings)
+    timings["graph"] = timings["dataset"].map(kind_of_name).str.removeprefix("a ")
     together = timings["method"].isin(["gae", "maskgae", "lrgae7"]) & (timings["timed"] != "run")
+    together &= timings["dataset"].map(kind_of_name) == SINGLE
     timings["methods"] = timings["method"].mask(together, "gae, maskgae, lrgae7")
-    ratios = timings.groupby(["device", "timed", "methods", "precision"])["ratio"]
+    ratios = timings.groupby(["device", "timed", "graph", "methods", "precision"])["ratio"]
     summary = ratios.agg(cells="size", speedup=gmean, lowest="min", highest="max").reset_index()
     return frame_table(summary, "The geometric mean of the speed-ups, and their range.")
 

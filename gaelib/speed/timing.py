@@ -58,7 +58,8 @@ def time_beside_baseline(
     - "fit": the median step of `Embedder.fit`, with the allocator's default settings;
     - "command": the median step under `gaelib reproduce`, which keeps freed memory. So does the
       baseline then;
-    - "run": a whole `benchmark` run with its evaluation, beside the baseline's training alone;
+    - "run": a whole `benchmark` run with its evaluation, beside the baseline's training alone or,
+      on a collection of graphs, its training and its SVM;
     - "memory": as "fit", with no baseline and a process for each method.
     """
     if timed == "run":

@@ -6,28 +6,42 @@ import sys
 import time
 from typing import Any
 
+import torch
+
 import gaelib
+from gaelib.data.catalogue import COLLECTION, TYPED, kind_of_name
+from gaelib.data.kinds import USUAL_TASKS
 from gaelib.experiments.machine import describe_machine, reset_peak_memory
 from gaelib.runtime import choose_device, uses_bfloat16
-from gaelib.speed import plain_pyg
+from gaelib.speed import plain_pyg, plain_tasks
 
 
-def measure(side: str, method: str, graph: Any, job: dict[str, Any]) -> dict[str, Any]:
-    device, steps, settings = choose_device(job["device"]), job["steps"], job["settings"]
-    recipe = gaelib.recipe(method, graph.name, **settings).settings
+def _baseline(method: str, graph: Any, epochs: int, device: torch.device) -> list[float]:
+    kind = kind_of_name(graph.name)
+    if kind == COLLECTION:
+        plain_tasks.classify_graphs(graph, epochs, device)
+        return []
+    if kind == TYPED:
+        return plain_pyg.step_seconds(plain_tasks.TypedMaskGAE(graph), graph, epochs, device)
+    model = plain_pyg.METHODS[method](graph.num_features)
+    return plain_pyg.step_seconds(model, graph.sort(), epochs, device)
+
+
+def measure(method: str, graph: Any, job: dict[str, Any]) -> dict[str, Any]:
+    device, task = choose_device(job["device"]), USUAL_TASKS[kind_of_name(graph.name)]
+    settings = job["settings"] | ({"epochs": job["steps"]} if job["steps"] else {})
+    recipe = gaelib.recipe(method, graph.name, task, **settings).settings
     reset_peak_memory(device)
     start = time.perf_counter()
-    if side == "baseline":
-        seconds = plain_pyg.step_seconds(method, graph, steps or recipe.epochs, device)
-    elif steps:
-        model = gaelib.Embedder(
-            method, preset="paper", device=str(device), epochs=steps, **settings
-        )
+    if job["side"] == "baseline":
+        seconds = _baseline(method, graph, recipe.epochs, device)
+    elif job["steps"]:
+        model = gaelib.Embedder(method, preset="paper", device=str(device), **settings)
         seconds = model.fit(graph).history_.seconds
     else:
-        gaelib.benchmark("node_classification", method, graph.name, 1, device=str(device))
+        gaelib.benchmark(task, method, graph.name, 1, device=str(device), **settings)
     # The first step also sorts the graph and warms up, on both sides.
-    elapsed = statistics.median(seconds[1:]) if steps else time.perf_counter() - start
+    elapsed = statistics.median(seconds[1:]) if job["steps"] else time.perf_counter() - start
     precision = "bfloat16" if uses_bfloat16(recipe.precision, device) else "float32"
     return {"ms": round(1000 * elapsed, 2), "precision": precision, **describe_machine(device)}
 
@@ -35,4 +49,4 @@ def measure(side: str, method: str, graph: Any, job: dict[str, Any]) -> dict[str
 if __name__ == "__main__":
     job = json.loads(sys.argv[1])
     graph = gaelib.load(job["dataset"])
-    print(json.dumps({m: measure(job["side"], m, graph, job) for m in job["methods"]}))
+    print(json.dumps({m: measure(m, graph, job) for m in job["methods"]}))

@@ -7,8 +7,8 @@ import numpy as np
 import torch
 from torch_geometric.data import Data
 
-from gaelib.data.reading.assemble import assemble
 from gaelib.data.clean import clean
+from gaelib.data.reading.assemble import assemble
 from gaelib.data.reading.edges import choose_ends, choose_weight
 from gaelib.data.reading.nodes import read_attributes
 from gaelib.data.reading.report import Roles

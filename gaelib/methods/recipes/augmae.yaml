@@ -7,8 +7,12 @@ paper:
                    adversarial_end: 0.5, uniformity: 0.0005}
   link_prediction: {encoder: gcn, layers: 1}
   PubMed: {embedding: cat}
+  graph_classification: {encoder: gin, width: 512,
+                         weight_decay: 0, epochs: 200, eval_every: 5}
 tuned:
   source: ours
   general: {<<: *paper, width: 512, dropout: 0.5, mask_rate: 0.5, lr: 0.001, embedding: cat,
             epochs: 200, adversarial_end: 1}
   link_prediction: {encoder: gcn, layers: 1, dropout: 0.2, mask_rate: 0.7, width: 256, epochs: 80}
+  graph_classification: {encoder: gin, precision: float32, width: 128, dropout: 0, embedding: cat,
+                         lr: 0.001, weight_decay: 0, batch_size: 64, epochs: 20, eval_every: 1000}

@@ -5,8 +5,12 @@ paper:
   link_prediction: {encoder: gcn, layers: 1, width: 128}
   PubMed: {embedding: cat}
   clustering/CS: {width: 512}
+  graph_classification: {encoder: gin, width: 512, dropout: 0, decoder_dropout: 0,
+                         weight_decay: 0, epochs: 200, eval_every: 5}
 tuned:
   source: ours
   general: {<<: *paper, width: 512, dropout: 0.5, mask_rate: 0.5, lr: 0.001, embedding: cat,
             epochs: 200}
   link_prediction: {encoder: gcn, layers: 1, dropout: 0.2, mask_rate: 0.7, width: 128, epochs: 100}
+  graph_classification: {encoder: gin, precision: float32, width: 128, dropout: 0, embedding: cat,
+                         lr: 0.001, weight_decay: 0, batch_size: 64, epochs: 20, eval_every: 1000}

@@ -4,7 +4,20 @@ paper:
   clustering: {width: 128, alpha: 0}
   link_prediction: {layers: 1, width: 128, norm: batch, decoder_width: 128, alpha: 0.003}
   link_prediction/PubMed: {dropout: 0.2}
+  graph_classification: {mask: edge, mask_rate: 0.5, dropout: 0, lr: 0.001, weight_decay: 0,
+                         epochs: 100, eval_every: 5}
+  REDDIT-BINARY: {encoder: gin}
+  NCI1: {encoder: gin}
+  hetero_classification: {mask: edge, mask_rate: 0.5, width: 256, norm: batch, activation: relu, dropout: 0.5,
+                          embedding: cat, lr: 0.005, weight_decay: 0.00005, alpha: 0}
+  IMDB: {dropout: 0}
 tuned:
   source: ours
   general: {width: 256, dropout: 0.8, embedding: cat, epochs: 150}
   link_prediction: {layers: 1, norm: batch, dropout: 0.5, lr: 0.005, epochs: 100}
+  graph_classification: {mask: edge, mask_rate: 0.5, width: 128, dropout: 0, embedding: cat,
+                         lr: 0.001, weight_decay: 0, batch_size: 64, epochs: 20, eval_every: 1000}
+  REDDIT-BINARY: {encoder: gin}
+  NCI1: {encoder: gin}
+  hetero_classification: {mask: edge, mask_rate: 0.5, width: 64, norm: batch, activation: relu, dropout: 0.5,
+                          embedding: cat, lr: 0.005, epochs: 100, eval_every: 20, alpha: 0}

@@ -4,8 +4,20 @@ paper:
             decoder_width: 128, decoder_dropout: 0, width: 256, dropout: 0.5, lr: 0.001,
             weight_decay: 0, epochs: 500, probe_decay: 0}
   link_prediction: {width: 128, activation: relu, dropout: 0, decoder_width: 256}
+  graph_classification: {decoder_layers: 2, dropout: 0, epochs: 100, eval_every: 5}
+  REDDIT-BINARY: {encoder: gin}
+  NCI1: {encoder: gin}
+  hetero_classification: {mask_rate: 0.5, width: 256, norm: batch, activation: relu, dropout: 0.5,
+                          embedding: cat, lr: 0.005, weight_decay: 0.00005}
+  IMDB: {dropout: 0}
 tuned:
   source: ours
   general: {mask: edge, symmetric_views: false, decoder: cross, width: 128, dropout: 0.8,
             embedding: cat, epochs: 150}
   link_prediction: {decoder_width: 64}
+  graph_classification: {width: 128, dropout: 0, embedding: cat,
+                         lr: 0.001, weight_decay: 0, batch_size: 64, epochs: 20, eval_every: 1000}
+  REDDIT-BINARY: {encoder: gin}
+  NCI1: {encoder: gin}
+  hetero_classification: {mask_rate: 0.5, width: 64, norm: batch, activation: relu, dropout: 0.5,
+                          embedding: cat, lr: 0.005, epochs: 100, eval_every: 20}

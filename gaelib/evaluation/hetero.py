@@ -1,0 +1,63 @@
+"""Heterogeneous node classification: the linear probe, on the type of node that has labels."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import torch
+from torch import Tensor
+from torch_geometric.data import Data, HeteroData
+
+from gaelib.evaluation.base import Reading
+from gaelib.evaluation.nodes import NodeSplit, shuffled_parts
+from gaelib.evaluation.probe import metric_name, quality
+from gaelib.model import Model
+from gaelib.nn.graph import Graph
+
+VALIDATION_SHARE = 0.2
+RELEASED_SHARES = 0.6, 0.2
+
+
+@dataclass
+class HeteroSplit(NodeSplit):
+    """Node numbers count within the type `target`. A fifth of given training labels validate."""
+
+    target: str
+
+    @classmethod
+    def draw(cls, graph: HeteroData, seed: int) -> "HeteroSplit":
+        labelled = [name for name, store in graph.node_items() if "y" in store]
+        if len(labelled) != 1:
+            raise ValueError(f"Exactly one node type must have labels y; here {labelled} have.")
+        nodes = Data(**graph[labelled[0]].to_dict())
+        if "train_mask" in nodes and "val_mask" not in nodes:
+            held, _ = shuffled_parts(nodes.train_mask.nonzero().view(-1), [VALIDATION_SHARE], seed)
+            nodes.val_mask = torch.zeros_like(nodes.train_mask).index_fill(0, held, True)
+            nodes.train_mask = nodes.train_mask & ~nodes.val_mask
+        inner = NodeSplit.draw(nodes, seed)
+        visible = HeteroData()
+        visible.name = getattr(graph, "name", None)
+        for name, store in (*graph.node_items(), *graph.edge_items()):
+            kept = "x", "num_nodes", "edge_index", "edge_weight"
+            visible[name].update({key: store[key] for key in kept if key in store})
+        visible[labelled[0]].y = inner.graph.y
+        return cls(**vars(inner) | {"graph": visible}, target=labelled[0])
+
+    @cached_property
+    def released(self) -> "HeteroSplit":
+        """The authors' 60/20/20 split of all nodes, where a row with no label counts as all zeros."""
+        nodes = torch.arange(self.rows)
+        nodes = nodes if self.labels.dim() == 2 else nodes[self.labels >= 0]
+        train, validation, test = shuffled_parts(nodes, RELEASED_SHARES, self.seed)
+        return replace(self, train=train, validation=validation, test=test)
+
+    def read(self, model: Model, graph: Graph) -> Reading:
+        if model.method.supervised:  # published on this same split, so there is one reading
+            logits = model.embed(graph).cpu()
+            validation, test = (
+                quality([(logits[nodes].unsqueeze(1), self.labels[nodes])]).item()
+                for nodes in (self.validation, self.test)
+            )
+            return Reading(validation, *[{metric_name(self.labels): test}] * 2)
+        z: Tensor = model.embed_by_type(graph)[self.target]
+        optimistic = self.released.score(z, model.recipe.settings).test
+        return replace(self.score(z, model.recipe.settings), optimistic=optimistic)

@@ -1,0 +1,44 @@
+"""Mini-batches of whole graphs from a collection, and one vector for each graph."""
+
+from collections.abc import Callable, Iterator
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor
+
+from gaelib.nn.features import index_rows
+from gaelib.nn.graph import Edges, Graph
+from gaelib.nn.sparse import Pattern, Sparse
+
+EMBEDDING_BATCH = 64
+
+
+def take_graphs(collection: Graph, ptr: Tensor, graphs: Tensor) -> Graph:
+    sizes = ptr.diff().take(graphs)
+    new_ptr = F.pad(sizes.cumsum(0), (1, 0))
+    shift = (ptr.take(graphs) - new_ptr[:-1]).repeat_interleave(sizes)
+    nodes = shift + torch.arange(len(shift), device=shift.device)
+    rows = collection.edges.matrix.index_rows(nodes)
+    old = rows.pattern
+    pattern = Pattern(old.ptr, old.col - shift.take(old.row), len(nodes))
+    edges = Edges(Sparse(pattern, rows.value, symmetric=True), collection.edges.weighted)
+    return Graph(index_rows(collection.x, nodes), edges, graph_ptr=new_ptr)
+
+
+def batches(graph: Graph, size: int) -> Iterator[Graph]:
+    """One epoch: the graph itself, or a collection's graphs in random batches."""
+    if graph.graph_ptr is None:
+        yield graph
+        return
+    for graphs in torch.randperm(len(graph.graph_ptr) - 1, device=graph.device).split(size):
+        batch = take_graphs(graph, graph.graph_ptr, graphs)
+        if len(batch.edges):
+            yield batch
+
+
+def pooled(collection: Graph, ptr: Tensor, embed: Callable[[Graph], Tensor], how: str) -> Tensor:
+    parts = []
+    for graphs in torch.arange(len(ptr) - 1, device=ptr.device).split(EMBEDDING_BATCH):
+        batch = take_graphs(collection, ptr, graphs)
+        parts.append(torch.segment_reduce(embed(batch), how, offsets=batch.graph_ptr))
+    return torch.cat(parts)

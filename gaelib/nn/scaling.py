@@ -1,0 +1,42 @@
+"""Bringing feature columns to one scale."""
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from gaelib.nn.sparse import Sparse
+
+
+class Scaler(nn.Module):
+    """Leaves features as they are until it is fitted."""
+
+    shift: Tensor
+    scale: Tensor
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.register_buffer("shift", torch.zeros(width))
+        self.register_buffer("scale", torch.ones(width))
+
+    def fit(self, x: Tensor | Sparse) -> None:
+        """Standardises columns, except that mostly zero ones keep their zeros.
+
+        Those are divided by the root mean square of their other values, so 0/1 columns stay.
+        """
+        columns = (x.to_scipy() if isinstance(x, Sparse) else x.numpy()).astype(np.float64)
+        filled = (columns != 0).sum(0)
+        mostly_filled = filled > len(x) / 2
+        shift, scale = np.zeros(len(filled)), np.sqrt((columns**2).sum(0) / filled.clip(min=1))
+        block = columns[:, mostly_filled]
+        block = block if isinstance(block, np.ndarray) else block.toarray()
+        shift[mostly_filled], scale[mostly_filled] = block.mean(0), block.std(0)
+        self.shift.copy_(torch.from_numpy(shift))
+        self.scale.copy_(torch.from_numpy(np.where(scale > 0, scale, 1)))
+
+    def forward(self, x: Tensor | Sparse) -> Tensor | Sparse:
+        shift, scale = self.shift.cpu(), self.scale.cpu()
+        if not shift.any() and (scale == 1).all():
+            return x
+        if isinstance(x, Sparse) and not shift.any():
+            return Sparse(x.pattern, x.value / scale.take(x.pattern.col))
+        return (x.to_dense() - shift).div_(scale)
