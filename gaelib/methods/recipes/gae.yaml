@@ -12,6 +12,11 @@ tuned:
   general: {mask: none, width: 128, dropout: 0.8, lr: 0.003, embedding: cat, epochs: 150}
   link_prediction: {layers: 1, dropout: 0.5, lr: 0.005, decoder_width: 64, epochs: 50}
   graph_classification: {width: 128, dropout: 0, embedding: cat,
-                         lr: 0.001, weight_decay: 0, batch_size: 64, epochs: 20, eval_every: 1000}
-  hetero_classification: {mask: none, width: 64, norm: batch, activation: relu, dropout: 0.5,
-                          embedding: cat, lr: 0.005, epochs: 100, eval_every: 20}
+                         lr: 0.001, weight_decay: 0, scale_features: true, batch_size: 64,
+                         epochs: 20, eval_every: 1000}
+  REDDIT-BINARY: {epochs: 6}
+  COLLAB: {epochs: 4}
+  hetero_classification: {mask: none, width: 128, norm: batch, activation: relu,
+                          dropout: 0.2, embedding: cat, lr: 0.005, epochs: 60, eval_every: 20,
+                          probe_decay: 0.01}
+  IMDB: {probe_decay: 0.001}

@@ -9,4 +9,7 @@ tuned:
   general: {<<: *paper, activation: elu, lr: 0.003, weight_decay: 0, epochs: 140}
   link_prediction: {layers: 1, dropout: 0.2}
   graph_classification: {encoder: gin, width: 128, dropout: 0, embedding: cat,
-                         lr: 0.001, weight_decay: 0, batch_size: 64, epochs: 20, eval_every: 1000}
+                         lr: 0.001, weight_decay: 0, scale_features: true, batch_size: 64,
+                         epochs: 20, eval_every: 1000}
+  REDDIT-BINARY: {epochs: 6}
+  COLLAB: {epochs: 4}

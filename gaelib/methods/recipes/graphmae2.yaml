@@ -13,4 +13,7 @@ tuned:
             epochs: 200}
   link_prediction: {encoder: gcn, layers: 1, dropout: 0.2, mask_rate: 0.7, lr: 0.003, epochs: 60}
   graph_classification: {encoder: gin, precision: float32, width: 128, dropout: 0, embedding: cat,
-                         lr: 0.001, weight_decay: 0, batch_size: 64, epochs: 20, eval_every: 1000}
+                         lr: 0.001, weight_decay: 0, scale_features: true, batch_size: 64,
+                         epochs: 20, eval_every: 1000}
+  REDDIT-BINARY: {epochs: 6}
+  COLLAB: {epochs: 4}

@@ -8,4 +8,7 @@ tuned:
   source: ours
   general: {<<: *paper, hidden_width: 0, lr: 0.002, epochs: 100}
   graph_classification: {encoder: gin, width: 128, dropout: 0, embedding: cat,
-                         lr: 0.001, weight_decay: 0, batch_size: 64, epochs: 20, eval_every: 1000}
+                         lr: 0.001, weight_decay: 0, scale_features: true, batch_size: 64,
+                         epochs: 20, eval_every: 1000}
+  REDDIT-BINARY: {epochs: 6}
+  COLLAB: {epochs: 4}

@@ -16,8 +16,12 @@ tuned:
             embedding: cat, epochs: 150}
   link_prediction: {decoder_width: 64}
   graph_classification: {width: 128, dropout: 0, embedding: cat,
-                         lr: 0.001, weight_decay: 0, batch_size: 64, epochs: 20, eval_every: 1000}
-  REDDIT-BINARY: {encoder: gin}
+                         lr: 0.001, weight_decay: 0, scale_features: true, batch_size: 64,
+                         epochs: 20, eval_every: 1000}
+  COLLAB: {epochs: 2}
+  REDDIT-BINARY: {encoder: gin, epochs: 6}
   NCI1: {encoder: gin}
-  hetero_classification: {mask_rate: 0.5, width: 64, norm: batch, activation: relu, dropout: 0.5,
-                          embedding: cat, lr: 0.005, epochs: 100, eval_every: 20}
+  hetero_classification: {mask_rate: 0.5, width: 128, norm: batch, activation: relu,
+                          dropout: 0.2, embedding: cat, lr: 0.005, epochs: 60, eval_every: 20,
+                          probe_decay: 0.01}
+  IMDB: {probe_decay: 0.001}
