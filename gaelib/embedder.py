@@ -106,7 +106,7 @@ class Embedder(BaseEstimator):
         return score_pairs(decoder, *self.model_.link_ends(view), places).numpy()
 
     def predict_links(self, graph: Any, k: int = 10, nodes: Iterable | None = None) -> pd.DataFrame:
-        """The `k` likeliest missing links, overall or for each of `nodes`: source, target, score."""
+        """The `k` likeliest missing links, overall or for each of `nodes`."""
         if not isinstance(k, int | np.integer) or k < 1:
             raise ValueError(f"k must be a positive whole number, not {k!r}.")
         data = _single(graph)

@@ -1,10 +1,12 @@
 """The three kinds of cleaned graph, and the tasks that suit each."""
 
+from typing import TypeAlias
+
 from torch_geometric.data import Data, HeteroData
 
 from gaelib.data.catalogue import COLLECTION, SINGLE, TYPED
 
-AnyGraph = Data | HeteroData
+AnyGraph: TypeAlias = Data | HeteroData
 
 TASK_KINDS = {
     "link_prediction": SINGLE,

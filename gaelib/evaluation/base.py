@@ -88,7 +88,7 @@ def unlabelled(graph: Data) -> Data:
 
 
 def class_labels(graph: Data, task: str, count: int = 0) -> Tensor:
-    """One class for each node, or for each of `count` graphs, numbered from 0; a negative label means none."""
+    """A class from 0 for each node, or for each of `count` graphs; -1 means none."""
     if graph.y is None:
         raise ValueError(f"{task} needs labels, and this graph has no y.")
     y = torch.as_tensor(graph.y).squeeze()

@@ -44,14 +44,14 @@ class HeteroSplit(NodeSplit):
 
     @cached_property
     def released(self) -> "HeteroSplit":
-        """The authors' 60/20/20 split of all nodes, where a row with no label counts as all zeros."""
+        """The authors' 60/20/20 split of all nodes, in which an unlabelled movie is all zeros."""
         nodes = torch.arange(self.rows)
         nodes = nodes if self.labels.dim() == 2 else nodes[self.labels >= 0]
         train, validation, test = shuffled_parts(nodes, RELEASED_SHARES, self.seed)
         return replace(self, train=train, validation=validation, test=test)
 
     def read(self, model: Model, graph: Graph) -> Reading:
-        if model.method.supervised:  # published on this same split, so there is one reading
+        if model.method.supervised:  # it has seen this split's labels, so no other split is fair
             logits = model.embed(graph).cpu()
             validation, test = (
                 quality([(logits[nodes].unsqueeze(1), self.labels[nodes])]).item()

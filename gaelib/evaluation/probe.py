@@ -26,7 +26,7 @@ def train_probe(z: Tensor, y: Tensor, classes: int, decay: float, seed: int) -> 
         F.pad(z, (0, 1), value=1),
         (y if y.dim() == 2 else F.one_hot(y, classes)).to(z),
     )
-    state = [torch.zeros_like(weight)], [torch.zeros_like(weight)], [], [weight.new_zeros(())]
+    mean, square, step = torch.zeros_like(weight), torch.zeros_like(weight), weight.new_zeros(())
     snapshots = []
     for _ in range(EPOCHS):
         batches = [(inputs, targets)]
@@ -39,8 +39,9 @@ def train_probe(z: Tensor, y: Tensor, classes: int, decay: float, seed: int) -> 
             else:
                 gradient = x.T @ ((x @ weight).softmax(1) - target) / len(x)
             adam(
-                [weight], [gradient], *state, fused=True, amsgrad=False, maximize=False,
-                beta1=0.9, beta2=0.999, lr=LEARNING_RATE, weight_decay=decay, eps=1e-8,
+                [weight], [gradient], [mean], [square], [], [step], fused=True, amsgrad=False,
+                maximize=False, beta1=0.9, beta2=0.999, lr=LEARNING_RATE, weight_decay=decay,
+                eps=1e-8,
             )  # fmt: skip
         snapshots.append(weight.clone())
     return torch.stack(snapshots)
@@ -53,7 +54,7 @@ def probe_quality(probes: Tensor, z: Tensor, y: Tensor) -> Tensor:
 
 
 def quality(blocks: Iterable[tuple[Tensor, Tensor]]) -> Tensor:
-    """Each classifier's accuracy or micro-F1, from nodes × classifiers × classes logits and labels."""
+    """Each classifier's accuracy or micro-F1, from nodes × classifiers × classes logits."""
     hits, total = [], []
     for logits, y in blocks:
         if y.dim() == 1:

@@ -38,7 +38,7 @@ class Method(nn.Module):
         self.encoder = self.make_encoder()
         self.edge_decoder: nn.Module = DotDecoder()
         # Modules that `prepare` makes for training alone. They are dropped afterwards.
-        self.scaffold = nn.ModuleDict()
+        self.scaffold: Any = nn.ModuleDict()
         self.build()
 
     def make_encoder(self) -> Any:

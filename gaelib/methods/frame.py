@@ -5,7 +5,7 @@ and applies a loss. `Frame` holds the three switches; `EdgeFrame` is cases 5 to 
 are the ends of an edge.
 """
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, ClassVar, Literal, Self
 
 import torch
 import torch.nn.functional as F
@@ -75,7 +75,7 @@ class EdgeFrame(Method):
     """loss(decoder(z^l_A[v], z^r_B[u])) over hidden edges (v, u) and sampled negatives."""
 
     Settings = EdgeFrameSettings
-    tasks = tuple(TASK_KINDS)
+    tasks: ClassVar[tuple[str, ...]] = tuple(TASK_KINDS)
 
     def build(self) -> None:
         s = self.settings
@@ -96,7 +96,8 @@ class EdgeFrame(Method):
         make = DECODERS["dot" if compares_rows(s.loss) else s.decoder]
         extra = {"layers": s.layers} if make is CrossDecoder else {}
         decoders = [
-            make(used[0], s.decoder_hidden, s.decoder_dropout, **extra) for _ in relations or [0]
+            make(used[0], s.decoder_hidden, s.decoder_dropout, **extra)
+            for _ in range(len(relations) or 1)
         ]
         self.edge_decoder = nn.ModuleList(decoders) if relations else decoders[0]
 

@@ -52,10 +52,11 @@ class NodeFrame(Method):
         widths = {self.encoder.widths[depth] for depth in s.depths if depth}
         if len(widths) > 1:
             raise ValueError(f"Both sides share one decoder, but have the widths {sorted(widths)}.")
+        (width,) = widths
         self.decoder = (
-            ConvFeatureDecoder(s.encoder, *widths, features, s.decoder_dropout)
+            ConvFeatureDecoder(s.encoder, width, features, s.decoder_dropout)
             if s.feature_decoder == "conv"
-            else MLPFeatureDecoder([*widths, *s.decoder_hidden, features], s.decoder_dropout)
+            else MLPFeatureDecoder([width, *s.decoder_hidden, features], s.decoder_dropout)
         )
 
     def loss(self, graph: Graph) -> Tensor:

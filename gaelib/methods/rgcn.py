@@ -3,11 +3,11 @@
 from itertools import pairwise
 from typing import Any
 
+import torch.nn.functional as F
 from torch import Tensor, nn
 from torch_geometric.nn import RGCNConv
 
 from gaelib.methods.supervised import SupervisedTyped
-from gaelib.nn.features import dropout
 
 
 class RGCN(SupervisedTyped):
@@ -25,5 +25,5 @@ class RGCN(SupervisedTyped):
     def embed(self, graph: Any) -> Tensor:
         h, edges = self.inputs(graph), graph.edge_index
         for conv in self.convs[:-1]:
-            h = dropout(conv(h, edges[:2], edges[2]).relu(), self.settings.dropout, self.training)
+            h = F.dropout(conv(h, edges[:2], edges[2]).relu(), self.settings.dropout, self.training)
         return self.of_target(graph, self.convs[-1](h, edges[:2], edges[2]))

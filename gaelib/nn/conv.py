@@ -6,6 +6,7 @@ of all nodes when that is None.
 
 import inspect
 from collections.abc import Callable
+from typing import Any
 from weakref import WeakKeyDictionary
 
 import torch
@@ -135,7 +136,7 @@ class GIN(Conv):
     def __init__(self, inputs: int, outputs: int) -> None:
         super().__init__()
         self.epsilon = nn.Parameter(torch.zeros(()))
-        self.first = Linear(inputs, outputs)
+        self.first: Any = Linear(inputs, outputs)
         self.rest = nn.Sequential(nn.LayerNorm(outputs), nn.PReLU(), Linear(outputs, outputs))
 
     def forward(self, x: Features, edges: Edges, rows: Tensor | None = None) -> Tensor:

@@ -4,6 +4,7 @@ A decoder that is symmetric in its ends may offer `table`, which speeds up the s
 """
 
 from collections.abc import Callable
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -48,7 +49,8 @@ class ProductDecoder(MLPDecoder):
 
     def table(self, rows: Tensor, columns: Tensor) -> Tensor:
         """The logit of every row with every column. The rows are folded into the first weights."""
-        first, *rest = *self.mlp.hidden, self.mlp.last
+        layers: list[Any] = [*self.mlp.hidden, self.mlp.last]
+        first, *rest = layers
         folded = (rows.unsqueeze(1) * first.weight.T).flatten(0, 1).contiguous()
         parts = []
         for block in columns.split(1024):

@@ -72,7 +72,7 @@ def _pair_loss(
     sample: Callable[[int], Tensor],
     mirrored: Edges | None = None,
 ) -> Tensor:
-    """`mirrored` is given where the positives are just those undirected edges, and left is right."""
+    """`mirrored` is given where the positives are those undirected edges and left is right."""
     if positives.shape[1] == 0:  # on a tiny graph, a mask can hide nothing
         return left.sum() * 0
     function = LOSSES[loss]

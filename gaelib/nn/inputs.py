@@ -23,7 +23,8 @@ def compress(x: Tensor) -> Tensor | Sparse:
     """`x`, sparse if it is mostly zeros. No temporary is as large as a dense `x`."""
     if x.is_sparse:
         x = x.coalesce()
-        sparse = Sparse(Pattern.from_sorted(*x.indices(), (x.shape[0], x.shape[1])), x.values())
+        row, col = x.indices()
+        sparse = Sparse(Pattern.from_sorted(row, col, (x.shape[0], x.shape[1])), x.values())
         return sparse if len(sparse.value) <= SPARSE_DENSITY * x.numel() else sparse.to_dense()
     found, count = [], 0
     for start, block in enumerate(x.view(-1).split(_SCAN)):
@@ -48,7 +49,8 @@ def unit_mean(weight: Tensor | None, edges: int) -> Tensor:
 
 def sorted_edges(data: Data) -> Edges:
     """The edges of a graph that `gaelib.data.clean` has made undirected and sorted."""
-    pattern = Pattern.from_sorted(*data.edge_index, (data.num_nodes, data.num_nodes))
+    row, col = data.edge_index
+    pattern = Pattern.from_sorted(row, col, (data.num_nodes, data.num_nodes))
     matrix = Sparse(pattern, unit_mean(data.edge_weight, data.num_edges), symmetric=True)
     return Edges(matrix, weighted=data.edge_weight is not None)
 

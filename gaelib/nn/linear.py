@@ -85,7 +85,7 @@ class MLP(nn.Module):
         super().__init__()
         self.dropout = dropout
         self.hidden = nn.ModuleList(Linear(*pair) for pair in pairwise(widths[:-1]))
-        self.last = Linear(*widths[-2:])
+        self.last = Linear(widths[-2], widths[-1])
 
     def trunk(self, x: Features) -> Features:
         """The input of the last linear map."""

@@ -5,7 +5,7 @@ vector and an embedding one matrix, and the methods need no second form.
 """
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, reduce
 from itertools import accumulate
 from typing import Any
 
@@ -95,7 +95,7 @@ class TypedSAGE(nn.Module):
                 if r[2] == kind
             ]
             # The relations' terms for the node itself add up to one linear map.
-            total = matmul(own, sum(conv.own.weight for conv, _, _ in into))
+            total = matmul(own, reduce(torch.add, (conv.own.weight for conv, _, _ in into)))
             total += sum(conv.own.bias for conv, _, _ in into)
             for conv, source, relation in into:
                 total += mix_and_map(relation.mean, x[source], conv.neighbours.weight)

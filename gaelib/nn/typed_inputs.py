@@ -7,6 +7,7 @@ from torch import Tensor, nn
 from torch_geometric.data import HeteroData
 from torch_geometric.utils import coalesce
 
+from gaelib.nn.features import Features
 from gaelib.nn.graph import Edges
 from gaelib.nn.inputs import compress, place, unit_mean
 from gaelib.nn.scaling import Scaler
@@ -58,7 +59,8 @@ class TypedInputs(nn.Module):
                 scaler.fit(compress(data[name].x))
 
     def forward(self, data: HeteroData) -> TypedGraph:
-        device, x = self.scalers[0].scale.device, {}
+        device = self.scalers[0].scale.device
+        x: dict[str, Features] = {}
         if set(data.node_types) != set(self.schema.node_types):
             raise ValueError(f"The model was fitted on the types {list(self.schema.node_types)}.")
         for scaler, (name, kind) in zip(self.scalers, self.schema.node_types.items()):
@@ -72,7 +74,7 @@ class TypedInputs(nn.Module):
 
 
 def _stand_in(kind: NodeType, nodes: int) -> Tensor | Sparse:
-    """Zeros, or one-hot identities by position, with empty rows for nodes beyond the fitted ones."""
+    """Zeros, or one-hot identities by position, with empty rows beyond the fitted nodes."""
     if kind.blank:
         return torch.zeros(nodes, 1)
     known = torch.arange(min(nodes, kind.nodes))

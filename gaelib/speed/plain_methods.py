@@ -40,12 +40,12 @@ class _Plain:
 
 
 class GAE(_Plain, structure.GAE):
-    tasks = ("node_classification", "clustering")  # type: ignore[assignment]
+    tasks = ("node_classification", "clustering")
 
 
 class MaskGAE(_Plain, maskgae.MaskGAE):
-    tasks = ("node_classification",)  # type: ignore[assignment]
+    tasks = ("node_classification",)
 
 
 class LrGAE7(_Plain, structure.LrGAE7):
-    tasks = GAE.tasks  # type: ignore[assignment]
+    tasks = GAE.tasks

@@ -67,7 +67,12 @@ def time_beside_baseline(
     groups = [[method] for method in methods] if timed == "memory" else [methods]
     rows = []
     for dataset, group in progress([(d, group) for d in datasets for group in groups], "timing"):
-        job = {"dataset": dataset, "methods": group, "device": device, "settings": settings}
+        job: dict[str, Any] = {
+            "dataset": dataset,
+            "methods": group,
+            "device": device,
+            "settings": settings,
+        }
         if timed == "command":
             ours = _command_line(dataset, group, steps, device)
         else:

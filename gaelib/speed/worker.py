@@ -11,6 +11,8 @@ import torch
 import gaelib
 from gaelib.data.catalogue import COLLECTION, TYPED, kind_of_name
 from gaelib.data.kinds import USUAL_TASKS
+from gaelib.embedder import Embedder
+from gaelib.experiments.benchmark import benchmark
 from gaelib.experiments.machine import describe_machine, reset_peak_memory
 from gaelib.runtime import choose_device, uses_bfloat16
 from gaelib.speed import plain_pyg, plain_tasks
@@ -36,10 +38,10 @@ def measure(method: str, graph: Any, job: dict[str, Any]) -> dict[str, Any]:
     if job["side"] == "baseline":
         seconds = _baseline(method, graph, recipe.epochs, device)
     elif job["steps"]:
-        model = gaelib.Embedder(method, preset="paper", device=str(device), **settings)
+        model = Embedder(method, preset="paper", device=str(device), **settings)
         seconds = model.fit(graph).history_.seconds
     else:
-        gaelib.benchmark(task, method, graph.name, 1, device=str(device), **settings)
+        benchmark(task, method, graph.name, 1, device=str(device), **settings)
     # The first step also sorts the graph and warms up, on both sides.
     elapsed = statistics.median(seconds[1:]) if job["steps"] else time.perf_counter() - start
     precision = "bfloat16" if uses_bfloat16(recipe.precision, device) else "float32"

@@ -25,3 +25,4 @@ tuned:
                           dropout: 0.2, embedding: cat, lr: 0.005, epochs: 60, eval_every: 20,
                           probe_decay: 0.01}
   IMDB: {probe_decay: 0.001}
+  DBLP: {dropout: 0.5, epochs: 100}

@@ -7,6 +7,6 @@ paper:
   IMDB: {layers: 5, lr: 0.001, weight_decay: 0.0002, slope: 0.1}
 tuned:
   source: ours
-  general: {<<: *paper, heads: 2, width: 32, lr: 0.005, epochs: 80, eval_every: 4}
+  general: {<<: *paper, heads: 2, width: 32, dropout: 0.2, lr: 0.002, epochs: 80, eval_every: 4}
   DBLP: {typed_inputs: identity}
   ACM: {typed_inputs: target}
