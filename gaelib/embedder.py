@@ -40,8 +40,8 @@ class Embedder(BaseEstimator):
     """Trains a method on a graph, and embeds that graph or others.
 
     A graph is a PyG or networkx graph, a pandas edge table or a SciPy sparse matrix; or a list
-    of graphs, or a `HeteroData`. `task` picks the recipe,
-    and any other keyword overrides one of its settings.
+    of graphs, or a `HeteroData`. `task` picks the recipe, and any other keyword overrides one of
+    its settings.
     """
 
     def __init__(

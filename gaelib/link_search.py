@@ -59,9 +59,8 @@ class LinkSearch:
         found = [(nodes.new_empty(2, 0), self.left.new_empty(0))]
         for rows, _, table in self._tables(sources.to(nodes.device), nodes, upper=False):
             scores, targets = table.topk(min(k, len(nodes)))
-            found.append(
-                (torch.stack([rows[:, None].expand_as(targets), targets]).flatten(1), scores)
-            )
+            pairs = torch.stack([rows[:, None].expand_as(targets), targets]).flatten(1)
+            found.append((pairs, scores))
         pairs = torch.cat([pairs for pairs, _ in found], 1)
         scores = torch.cat([scores.flatten() for _, scores in found])
         unique, groups = self._keys(pairs).unique(return_inverse=True)

@@ -22,6 +22,8 @@ from gaelib.progress import TERMINAL
 from gaelib.reporting.index import write_index
 from gaelib.runtime import choose_device
 
+ABLATED_TASKS = {"lrgae/ablations": "node_classification"}
+
 
 def notebook_names() -> list[str]:
     paths = (path.relative_to(NOTEBOOKS) for path in NOTEBOOKS.rglob("*.ipynb"))
@@ -37,7 +39,7 @@ def reproduce(names: list[str], out: Path, **parameters: Any) -> tuple[Path, dic
     """Runs the named notebooks, or all tables. Returns index.html and why any notebook failed."""
     names = [match("notebook", name.removesuffix(".ipynb"), notebook_names()) for name in names]
     given = {key: value for key, value in parameters.items() if value not in (None, False, {})}
-    _check(given)
+    _normalise(given)
     chosen = dict.fromkeys(names, given) or _suited_tables(given)
     names = list(chosen)
     accepted = {name: papermill.inspect_notebook(NOTEBOOKS / f"{name}.ipynb") for name in names}
@@ -60,35 +62,33 @@ def reproduce(names: list[str], out: Path, **parameters: Any) -> tuple[Path, dic
 
 def _suited_tables(given: dict[str, Any]) -> dict[str, dict[str, Any]]:
     """Every table that suits some of the given data sets and methods, with just those."""
-    tables = {}
+    tables = {"datasets": given}
     for name in table_names():
-        task = Path(name).name if Path(name).name in TASK_KINDS else "node_classification"
-        suits = {
-            "datasets": lambda d, task=task: (
-                kind_of_name(match("data set", d, NAMES)) == TASK_KINDS[task]
-            ),
-            "methods": lambda m, task=task: task in method_class(METHODS.adopt(m)).tasks,
-        }
+        task = ABLATED_TASKS.get(name, Path(name).name)
+        # The ablations swap parts that only their own methods have.
+        if task not in TASK_KINDS or (name in ABLATED_TASKS and "methods" in given):
+            continue
         own = {
-            key: list(filter(suits[key], parse_list(given[key]))) for key in suits if key in given
+            "datasets": [
+                d for d in given.get("datasets", ()) if kind_of_name(d) == TASK_KINDS[task]
+            ],
+            "methods": [m for m in given.get("methods", ()) if task in method_class(m).tasks],
         }
-        ablated = name != "lrgae/ablations" or "methods" not in given
-        if name == "datasets":
-            tables[name] = given
-        elif all(own.values()) and ablated:
-            tables[name] = given | {key: ",".join(names) for key, names in own.items()}
+        if all(own[key] for key in own.keys() & given.keys()):
+            tables[name] = given | {key: own[key] for key in own.keys() & given.keys()}
     return tables
 
 
-def _check(given: dict[str, Any]) -> None:
+def _normalise(given: dict[str, Any]) -> None:
     """Finds mistakes before a notebook starts. papermill itself only warns of a mistyped name."""
     for key, known in ("profile", PROFILES), ("preset", PRESETS):
         if key in given:
             given[key] = match(key, given[key], known)
-    for dataset in parse_list(given.get("datasets")):
-        match("data set", dataset, NAMES)
-    methods = [METHODS.adopt(method) for method in parse_list(given.get("methods"))]
-    check_settings(methods or list_methods(), given.get("settings", {}))
+    if "datasets" in given:
+        given["datasets"] = [match("data set", d, NAMES) for d in parse_list(given["datasets"])]
+    if "methods" in given:
+        given["methods"] = [METHODS.adopt(method) for method in parse_list(given["methods"])]
+    check_settings(given.get("methods") or list_methods(), given.get("settings", {}))
     resolve_seeds(parse_seeds(given.get("seeds", 1)))
     choose_device(given.get("device"))
 

@@ -13,7 +13,7 @@ import pytest
 import gaelib
 from gaelib import cli
 from gaelib.files import NOTEBOOKS
-from gaelib.reproduce import notebook_names
+from gaelib.reproduce import _suited_tables, notebook_names, table_names
 
 IDS = ["007", "7", "1e3", "NA", "12345678901234567890", 'a, "b"', "Zoë"]
 METHOD = """
@@ -172,3 +172,11 @@ def test_the_library_leaves_the_allocator_alone(graph):
     before = dict(os.environ)
     gaelib.Embedder(epochs=1).fit(graph)
     assert not [key for key in os.environ.keys() - before.keys() if "MALLOC" in key]
+
+
+def test_with_no_notebook_named_each_table_takes_what_suits_it():
+    tables = _suited_tables({"datasets": ["Cora", "MUTAG"], "methods": ["gigamae", "gae"]})
+    assert tables["lrgae/clustering"] == {"datasets": ["Cora"], "methods": ["gigamae", "gae"]}
+    assert tables["lrgae/graph_classification"] == {"datasets": ["MUTAG"], "methods": ["gae"]}
+    assert set(table_names()) - set(tables) == {"lrgae/hetero_classification", "lrgae/ablations"}
+    assert set(_suited_tables({})) == set(table_names())

@@ -89,3 +89,21 @@ def test_expect_fails_outside_its_tolerance():
     notebook.expect(runs(), "accuracy", 1, maskgae=85)
     with pytest.raises(AssertionError, match="maskgae scored 84.5"):
         notebook.expect(runs(), "accuracy", 1, maskgae=86)
+
+
+@pytest.mark.parametrize(
+    "gains, verdict",
+    [
+        ([[2, 2.1, 1.9], [1, 1.1, 0.9], [0, 1, -1]], "supported"),
+        ([[2, 2.1, 1.9], [-1, -1.1, -0.9], [0, 1, -1]], "inconclusive"),
+        ([[2, 2.1, 1.9], [-1, -1.1, -0.9], [-2, -2.1, -1.9]], "contradicted"),
+    ],
+)
+def test_a_claim_about_two_of_three_methods(gains, verdict):
+    frames = [
+        runs(method, [80 + sign * gain for gain in own], option=option)
+        for method, own in zip("xyz", gains)
+        for option, sign in [("new", 1), ("old", 0)]
+    ]
+    claim = reporting.Claim("New is better", [("new", "old")], needed=2)
+    assert reporting.claims_table(pd.concat(frames), [claim]).rows[0][1].text == verdict

@@ -35,7 +35,9 @@ def test_a_shipped_run_comes_out_again(task, method, dataset, tolerance, real):
 def test_cora_from_shuffled_files(with_features, floor, real, tmp_path):
     cora = real("Cora")
     ids = pd.Index([f"paper-{i}" for i in range(cora.num_nodes)], name="id")
-    edges = pd.DataFrame({"source": ids[cora.edge_index[0]], "target": ids[cora.edge_index[1]]})
+    edges = pd.DataFrame(
+        {"source": ids[cora.edge_index[0].numpy()], "target": ids[cora.edge_index[1].numpy()]}
+    )
     edges.sample(frac=1, random_state=0).to_csv(tmp_path / "edges.csv", index=False)
     nodes = pd.DataFrame(cora.x.int().numpy(), ids).add_prefix("word")
     nodes.sample(frac=1, random_state=0).to_csv(tmp_path / "nodes.csv")

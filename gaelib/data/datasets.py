@@ -23,8 +23,8 @@ GOOGLE_DRIVE = "https://drive.usercontent.google.com"  # where PyG gets the HGB 
 def load(name: str) -> Any:
     """The data set called `name`, in any letter case. Missing files are downloaded.
 
-    It is a PyG `Data`, `HeteroData` or, for a collection of graphs, `Dataset`. It carries its name,
-    which is how a method finds its recipe for that data set.
+    It is a PyG `Data`, `HeteroData` or, for a collection of graphs, `Dataset`. It carries its
+    name, which is how a method finds its recipe for that data set.
     """
     name = match("data set", name, NAMES)
     graph = BUILT_IN[name]() if name in BUILT_IN else _load(SOURCES[name])

@@ -77,7 +77,10 @@ def benchmark(
     folder = None if store is None else Path(store).expanduser()
     done: list[Record] = []
     failures: list[str] = []
-    for dataset, recipes in resolve_grid(task, methods, datasets, preset, overrides):
+    grid = resolve_grid(task, methods, datasets, preset, overrides)
+    if folder:  # a store that cannot be written should fail before any training
+        folder.mkdir(parents=True, exist_ok=True)
+    for dataset, recipes in grid:
         data = dataset.load()
         data_hash = graph_fingerprint(data)
         cells = [Cell(task, recipe, dataset.name, data_hash) for task, recipe in recipes]
@@ -95,8 +98,9 @@ def benchmark(
                 failures.append(f"{where}: {type(error).__name__}: {error}")
                 cause = error
                 continue
-            for record in finished if folder else ():
-                records.save(record, Path(str(folder)))
+            if folder:
+                for record in finished:
+                    records.save(record, folder)
             done += finished
     runs = records.as_frame(done)
     if failures:

@@ -4,6 +4,7 @@ It works from the code objects, because a class defined in a notebook has no sou
 follows what the code refers to (base classes, helpers, constants) until it reaches a library.
 """
 
+import dis
 import inspect
 import sys
 import sysconfig
@@ -34,9 +35,11 @@ def _package(entry: Any) -> str:
     return (module or "builtins").partition(".")[0]
 
 
-def _names(code: CodeType) -> list[str]:
-    inner = [name for const in code.co_consts if inspect.iscode(const) for name in _names(const)]
-    return sorted({*code.co_names, *inner})
+def _names(code: CodeType, *operations: str) -> list[str]:
+    """The names that `code` and the functions within it use in those operations."""
+    own = [step.argval for step in dis.get_instructions(code) if step.opname in operations]
+    inner = [_names(const, *operations) for const in code.co_consts if inspect.iscode(const)]
+    return sorted(set(own).union(*inner))
 
 
 class _Walk:
@@ -89,7 +92,7 @@ class _Walk:
         elif isinstance(entry, FunctionType):
             yield from (entry.__code__, entry.__defaults__, entry.__kwdefaults__)
             yield from (cell.cell_contents for cell in entry.__closure__ or ())
-            yield from self.looked_up(_names(entry.__code__), entry.__globals__)
+            yield from self.looked_up(entry.__code__, entry.__globals__)
         elif inspect.isclass(entry):
             yield entry.__bases__
             members = {name: member for name, member in vars(entry).items() if name not in _IGNORED}
@@ -102,8 +105,9 @@ class _Walk:
         else:
             yield from (type(entry), getattr(entry, "__dict__", None))
 
-    def looked_up(self, names: list[str], scope: dict[str, Any]) -> Iterator[Any]:
-        for found in (scope[name] for name in names if name in scope):
+    def looked_up(self, code: CodeType, scope: dict[str, Any]) -> Iterator[Any]:
+        attributes = _names(code, "LOAD_ATTR", "LOAD_METHOD")
+        for found in (scope.get(name) for name in _names(code, "LOAD_GLOBAL", "LOAD_NAME")):
             yield found
             if isinstance(found, ModuleType) and not self.is_library(found):
-                yield from (vars(found)[name] for name in names if name in vars(found))
+                yield from (vars(found).get(name) for name in attributes)

@@ -67,6 +67,7 @@ def _loss_and_gradients(
             input_grad.view(-1, *masks.shape).mul_(masks)
         end_grads[0].index_add_(0, u, rights.mul_(input_grad))
         end_grads[-1].index_add_(0, v, lefts.mul_(input_grad))
+        del input_grad  # so that the next block's takes its place
     w1_grad = (gated.T * w2 / (1 - dropout)).contiguous()
     w2_grad = (gated * w1).sum(1) + gate_sums * b1
     return loss, [*end_grads, w1_grad, gate_sums * w2, w2_grad.unsqueeze(1), b2_grad]

@@ -14,7 +14,7 @@ from matplotlib.figure import Figure
 from sklearn.manifold import TSNE
 
 from gaelib.reporting.scores import column_titles, row_titles
-from gaelib.reporting.verdicts import against_published, table_runs
+from gaelib.reporting.verdicts import against_published, published, table_runs
 
 OURS, QUOTED, OPTIMISTIC = "#0173b2", "#d55e00", "#555555"
 PANELS_PER_ROW, MAP_POINTS = 4, 3000
@@ -56,10 +56,12 @@ def scores_figure(runs: pd.DataFrame) -> Figure:
 
 def published_figure(runs: pd.DataFrame, paper: str, table: int) -> Figure:
     """Our seeds beside the published mean and standard deviation, for the rows that have both."""
-    cells = against_published(runs, paper, table).dropna(subset=["value"])
-    rows = list(cells.dropna(subset=["published"])["method"].unique())
-    cells = cells[cells["method"].isin(rows)]
-    seeds = cells[["method", "dataset", "metric"]].merge(table_runs(runs, paper, table))
+    cells = against_published(runs, paper, table).dropna(subset=["value", "published"])
+    rows = list(cells["method"].unique())
+    columns = published(paper, table)[["dataset", "metric"]].drop_duplicates()
+    seeds = columns.merge(cells[["method", "dataset", "metric"]]).merge(
+        table_runs(runs, paper, table)
+    )
     with style():
         figure, panels = _seed_panels(seeds, rows)
         for title, part in cells.groupby(column_titles(cells)):

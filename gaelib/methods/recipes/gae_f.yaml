@@ -6,7 +6,7 @@ paper:
   graph_classification: {encoder: gin, weight_decay: 0, batch_size: 128, epochs: 200, eval_every: 5}
 tuned:
   source: ours
-  general: {<<: *paper, activation: elu, lr: 0.003, weight_decay: 0, epochs: 140}
+  general: {<<: *paper, activation: elu, lr: 0.003, weight_decay: 0, epochs: 120}
   link_prediction: {layers: 1, dropout: 0.2}
   graph_classification: {encoder: gin, width: 128, dropout: 0, embedding: cat,
                          lr: 0.001, weight_decay: 0, scale_features: true, batch_size: 64,

@@ -14,7 +14,7 @@ paper:
 tuned:
   source: ours
   general: {width: 256, dropout: 0.8, embedding: cat, epochs: 150}
-  link_prediction: {layers: 1, norm: batch, dropout: 0.5, lr: 0.005, epochs: 100}
+  link_prediction: {layers: 1, norm: batch, dropout: 0.5, lr: 0.005, epochs: 50}
   graph_classification: {mask: edge, mask_rate: 0.5, width: 128, dropout: 0, embedding: cat,
                          lr: 0.001, weight_decay: 0, scale_features: true, batch_size: 64,
                          epochs: 20, eval_every: 1000}

@@ -1,0 +1,26 @@
+"""The README's figures are those of the shipped records."""
+
+from pathlib import Path
+
+import gaelib
+from gaelib import reporting
+from gaelib.reporting.speed import summary_table
+from gaelib.speed.timing import read_timings
+
+README = (Path(__file__).parents[1] / "README.md").read_text(encoding="utf-8")
+
+
+def test_scores():
+    runs = gaelib.results()
+    for title, table in ("link AUC", 3), ("node accuracy", 4), ("clustering NMI", 9):
+        cells = reporting.against_published(runs, "lrgae", table)
+        cell = cells.query("method == 'maskgae' and dataset == 'Cora'").iloc[0]
+        ours = f"{cell['value']:.1f} ± {cell['std']:.1f} | {cell['n']:.0f}"
+        assert f"| {title} | {ours} | {cell['optimistic']:.1f} | {cell['published']} |" in README
+
+
+def test_speed():
+    summary = summary_table(read_timings()).data.query("device == 'cpu' and timed == 'fit'")
+    (row,) = summary[summary["methods"] == "gae, maskgae, lrgae7"].itertuples()
+    assert f"{row.speedup:.1f} times as fast" in README
+    assert f"from {row.lowest:.1f} to {row.highest:.1f}" in README
