@@ -43,7 +43,7 @@ def call(tmp_path, monkeypatch, capsys):
 
 @pytest.fixture
 def files(tmp_path):
-    club = nx.relabel_nodes(nx.karate_club_graph(), dict(enumerate(IDS)))
+    club = nx.relabel_nodes(nx.karate_club_graph(), dict(enumerate([*IDS, *range(100, 127)])))
     nx.to_pandas_edgelist(club).to_csv(tmp_path / "edges.csv", index=False)
     nodes = pd.DataFrame({"id": list(club), "age": range(34), "label": ["x", "y"] * 17})
     nodes.to_csv(tmp_path / "nodes.csv", index=False)

@@ -10,7 +10,8 @@ def write_index(out: Path, names: list[str], failures: dict[str, str]) -> Path:
     """Lists those of the notebooks `names` that have been run into `out`, now or before."""
 
     def files(kind: str, name: str, pattern: str) -> list[Path]:
-        return [] if name in failures else sorted((out / kind / name).glob(pattern))
+        paths = [] if name in failures else (out / kind / name).glob(pattern)
+        return sorted(paths, key=lambda path: (path.stem not in ("live", "paper"), path.stem))
 
     sections = [
         {
