@@ -9,7 +9,7 @@ run: .venv/installed
 	$(BIN)/gaelib reproduce --profile demo --out out
 
 lab: .venv/installed
-	$(BIN)/jupyter lab notebooks
+	$(BIN)/jupyter lab --allow-root notebooks
 
 test: .venv/installed-dev
 	$(BIN)/pytest --nbval --nbval-current-env tests notebooks

@@ -100,7 +100,7 @@ def _execute(name: str, out: Path, parameters: dict[str, Any]) -> str | None:
     failure = None
     try:
         source = NOTEBOOKS / f"{name}.ipynb"
-        quiet = {"progress_bar": False, "extra_arguments": ["--IPKernelApp.log_level=ERROR"]}
+        quiet = {"progress_bar": False, "extra_arguments": ["--IPKernelApp.log_level=CRITICAL"]}
         papermill.execute_notebook(source, executed, parameters, **quiet)
     except papermill.PapermillExecutionError as error:
         failure = str(error.evalue) or error.ename

@@ -107,3 +107,11 @@ def test_a_claim_about_two_of_three_methods(gains, verdict):
     ]
     claim = reporting.Claim("New is better", [("new", "old")], needed=2)
     assert reporting.claims_table(pd.concat(frames), [claim]).rows[0][1].text == verdict
+
+
+def test_a_method_that_does_not_apply_has_a_row_that_says_so():
+    frame = runs(task="graph_classification", dataset="MUTAG")
+    live = reporting.scores_table(frame, methods=["maskgae", "gigamae"])
+    for table in live, reporting.paper_table(frame, "lrgae", 10):
+        (row,) = (row for row in table.rows if row[0].text == "gigamae")
+        assert {entry.text for entry in row[1:]} == {"not applicable"}

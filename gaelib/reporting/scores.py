@@ -1,11 +1,12 @@
 """Tables of scores: methods down the side, data sets across the top."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 import pandas as pd
 
 from gaelib.data.catalogue import NAMES
 from gaelib.experiments.compare import compare
+from gaelib.methods import METHODS
 from gaelib.reporting.table import Entry, Table
 from gaelib.reporting.verdicts import VERDICTS, against_published, summarise
 
@@ -55,12 +56,16 @@ def _pivot(cells: pd.DataFrame, caption: str, notes: Callable[[pd.Series], list[
     return Table(caption, ["method", *titles], body, cells)
 
 
-def scores_table(runs: pd.DataFrame, caption: str = "") -> Table:
-    """`value` for each method in `runs`."""
+def scores_table(runs: pd.DataFrame, caption: str = "", methods: Iterable[str] = ()) -> Table:
+    """`value` for each method in `runs`, and a row for any of `methods` that does not apply."""
     if runs.empty:
         raise ValueError("There are no runs to make a table of.")
     cells = summarise(runs).drop(columns="optimistic")
-    return _pivot(cells, f"{caption} {MARKS}".strip(), _provenance)
+    table = _pivot(cells, f"{caption} {MARKS}".strip(), _provenance)
+    for method in map(METHODS.adopt, methods):
+        if not runs["task"].isin(METHODS[method].tasks).any():
+            table.rows.append([Entry(method), *(Entry("not applicable") for _ in table.header[1:])])
+    return table
 
 
 def paper_table(runs: pd.DataFrame, paper: str, table: int) -> Table:
