@@ -76,7 +76,7 @@ def shuffled_parts(nodes: Tensor, shares: Sequence[float], seed: int) -> list[Te
 def _given_parts(graph: Data, labelled: Tensor) -> list[Tensor]:
     for name in MASKS:
         if name not in graph or tuple(graph[name].shape) != (graph.num_nodes,):
-            raise ValueError(f"A graph with masks needs all three, one entry per node: see {name}.")
+            raise ValueError(f"Give {name} one entry per node, or remove all three masks.")
     masks = torch.stack([torch.as_tensor(graph[name]).bool() for name in MASKS])
     if (masks.sum(0) > 1).any():
         raise ValueError("train_mask, val_mask and test_mask overlap.")
