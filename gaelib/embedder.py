@@ -13,7 +13,7 @@ from sklearn.utils.validation import check_is_fitted
 from torch_geometric.data import Data
 
 from gaelib import saving
-from gaelib.data.catalogue import SINGLE, TYPED, recipe_name
+from gaelib.data.catalogue import COLLECTION, SINGLE, TYPED, recipe_name
 from gaelib.data.convert import as_graph
 from gaelib.data.kinds import TASK_KINDS, USUAL_TASKS, check_kind, kind_of
 from gaelib.data.node_ids import node_ids, pair_positions, positions_of
@@ -67,6 +67,8 @@ class Embedder(BaseEstimator):
 
     def fit(self, graph: Any, y: None = None) -> Self:
         data = as_graph(graph)
+        if kind_of(data) == COLLECTION and len(data.graph_ptr) == 2:
+            raise ValueError("This collection has one graph. To embed its nodes, pass graphs[0].")
         # The default task stands for the usual one of whatever kind of graph this is.
         usual = USUAL_TASKS[kind_of(data)] if self.task == "node_classification" else None
         task = match("task", usual or self.task, TASK_KINDS)

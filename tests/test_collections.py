@@ -116,3 +116,5 @@ def test_what_does_not_apply_says_so(graphs, caplog):
         gaelib.Embedder("raw").fit(graphs).transform(graphs[0])
     with pytest.raises(ValueError, match="Graph 1 .* other features"):
         gaelib.Embedder("raw").fit([ring(4, features=2), ring(4, features=3)])
+    with pytest.raises(ValueError, match="has one graph"):
+        gaelib.Embedder("raw").fit(graphs[:1])
