@@ -3,21 +3,18 @@
 from collections.abc import Callable, Iterator
 
 import torch
-import torch.nn.functional as F
 from torch import Tensor
 
 from gaelib.nn.features import index_rows
 from gaelib.nn.graph import Edges, Graph
-from gaelib.nn.sparse import Pattern, Sparse
+from gaelib.nn.sparse import Pattern, Sparse, join_ranges
 
 EMBEDDING_BATCH = 64
 
 
 def take_graphs(collection: Graph, ptr: Tensor, graphs: Tensor) -> Graph:
-    sizes = ptr.diff().take(graphs)
-    new_ptr = F.pad(sizes.cumsum(0), (1, 0))
-    shift = (ptr.take(graphs) - new_ptr[:-1]).repeat_interleave(sizes)
-    nodes = shift + torch.arange(len(shift), device=shift.device)
+    nodes, new_ptr = join_ranges(ptr, graphs)
+    shift = nodes - torch.arange(len(nodes), device=nodes.device)
     rows = collection.edges.matrix.index_rows(nodes)
     old = rows.pattern
     pattern = Pattern(old.ptr, old.col - shift.take(old.row), len(nodes))

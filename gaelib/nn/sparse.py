@@ -21,6 +21,15 @@ def positions(mask: Tensor) -> Tensor:
     return mask.nonzero().view(-1)
 
 
+def join_ranges(ptr: Tensor, chosen: Tensor) -> tuple[Tensor, Tensor]:
+    """The ranges `ptr[i]:ptr[i + 1]` of the chosen i, end to end, and where each then starts."""
+    starts = ptr.take(chosen)
+    sizes = ptr.take(chosen + 1) - starts
+    new_ptr = F.pad(sizes.cumsum(0), (1, 0))
+    shift = (starts - new_ptr[:-1]).repeat_interleave(sizes)
+    return shift + torch.arange(len(shift), device=ptr.device), new_ptr
+
+
 @dataclass(eq=False)
 class Pattern:
     """Where the entries are: row i has the columns `col[ptr[i]:ptr[i + 1]]`."""
@@ -123,10 +132,7 @@ class Sparse:
     def index_rows(self, rows: Tensor) -> "Sparse":
         """The sparse form of `dense[rows]`."""
         old = self.pattern
-        counts = old.counts.take(rows)
-        ptr = F.pad(counts.cumsum(0), (1, 0))
-        shift = (old.ptr.take(rows) - ptr[:-1]).repeat_interleave(counts)
-        entries = shift + torch.arange(len(shift), device=self.device)
+        entries, ptr = join_ranges(old.ptr, rows)
         pattern = Pattern(ptr, old.col.take(entries), old.num_cols)
         return Sparse(pattern, self.value.gather(0, entries))
 
