@@ -66,7 +66,9 @@ class Embedder(BaseEstimator):
         return super().set_params(**{k: v for k, v in params.items() if k in named})
 
     def fit(self, graph: Any, y: None = None) -> Self:
-        data = as_graph(graph)
+        return self._fit(as_graph(graph))
+
+    def _fit(self, data: Data) -> Self:
         if kind_of(data) == COLLECTION and len(data.graph_ptr) == 2:
             raise ValueError("This collection has one graph. To embed its nodes, pass graphs[0].")
         # The default task stands for the usual one of whatever kind of graph this is.
@@ -85,20 +87,23 @@ class Embedder(BaseEstimator):
 
         A collection gets a row for each graph, and a `HeteroData` an array for each node type.
         """
-        view = self._view(as_graph(graph))
+        return self._transform(as_graph(graph))
+
+    def _transform(self, data: Data) -> Any:
+        view = self._view(data)
         if self.model_.kind == TYPED:
             return {name: z.cpu().numpy() for name, z in self.model_.embed_by_type(view).items()}
         return self.model_.embed(view).cpu().numpy().copy()
 
     def fit_transform(self, graph: Any, y: None = None) -> Any:
         data = as_graph(graph)
-        return self.fit(data).transform(data)
+        return self._fit(data)._transform(data)
 
     def transform_frame(self, graph: Any) -> pd.DataFrame:
         """`transform` as a table, indexed by the nodes' ids."""
         data = _single(graph)
         index = pd.Index(node_ids(data), name="id", tupleize_cols=False)
-        return pd.DataFrame(self.transform(data), index, copy=False).add_prefix("z")
+        return pd.DataFrame(self._transform(data), index, copy=False).add_prefix("z")
 
     def score_links(self, graph: Any, pairs: Any) -> np.ndarray:
         """One logit for each pair of ids; higher is likelier. A tensor is read as an edge_index."""
