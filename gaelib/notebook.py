@@ -11,6 +11,7 @@ from IPython.display import Image, display
 from matplotlib.figure import Figure
 
 from gaelib.experiments.benchmark import benchmark, check_settings
+from gaelib.experiments.records import CELL
 from gaelib.files import replacing
 from gaelib.names import match
 from gaelib.parameters import parse_flag, parse_list, parse_seeds, parse_settings
@@ -98,5 +99,5 @@ def expect(runs: pd.DataFrame, metric: str, tolerance: float, **means: float) ->
 def digest(runs: pd.DataFrame) -> str:
     """A line that changes when any score in `runs` does, however slightly."""
     figures = runs[["seed", "value", "optimistic"]].to_numpy(dtype="<f8")
-    count = len(runs.drop_duplicates(["task", "method", "dataset", "preset", "variant", "seed"]))
+    count = len(runs.drop_duplicates([*CELL, "seed"]))
     return f"{count} run records, checksum {xxhash.xxh32_hexdigest(figures.tobytes())}"

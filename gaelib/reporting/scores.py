@@ -110,9 +110,9 @@ def verdict_table(cells: pd.DataFrame) -> Table:
     return frame_table(counts.reset_index(), "The number of the paper's cells with each verdict.")
 
 
-def comparison_table(runs: pd.DataFrame, pairs: list[tuple[str, str]], by: str = "method") -> Table:
+def comparison_table(runs: pd.DataFrame, pairs: list[tuple[str, str]]) -> Table:
     """`compare` for each pair: a row of differences with their intervals and verdicts."""
-    parts = [compare(runs, *pair, by=by).assign(pair=" minus ".join(pair)) for pair in pairs]
+    parts = [compare(runs, *pair).assign(pair=" minus ".join(pair)) for pair in pairs]
     cells = pd.concat(parts, ignore_index=True)
     cells = cells.sort_values("dataset", key=lambda names: names.map(_position), kind="stable")
     titles = column_titles(cells)
