@@ -43,6 +43,18 @@ def table_names() -> list[str]:
     return [name for name in notebook_names() if not name.startswith(("tutorials/", "speed"))]
 
 
+def read_cells(name: str) -> list[Any]:
+    return nbformat.read(NOTEBOOKS / f"{name}.ipynb", as_version=4).cells
+
+
+def run_cells(cells: list[Any], scope: dict[str, Any], **parameters: Any) -> None:
+    """Runs the code of one of our notebooks in this process, with no kernel."""
+    for cell in cells:
+        if cell.cell_type == "code":
+            exec(cell.source, scope)
+            scope |= parameters if "parameters" in cell.metadata.get("tags", ()) else {}
+
+
 def _choose(names: list[str], out: Path, parameters: dict[str, Any]) -> dict[str, dict[str, Any]]:
     """Each notebook to run, with the parameters that it takes."""
     names = [match("notebook", name.removesuffix(".ipynb"), notebook_names()) for name in names]
@@ -66,14 +78,11 @@ def dry_run(names: list[str], out: Path, **parameters: Any) -> pd.DataFrame:
     token = PLANNING.set(True)
     try:
         for name, own in _choose(names, out.expanduser().resolve(), parameters).items():
-            cells = nbformat.read(NOTEBOOKS / f"{name}.ipynb", as_version=4).cells
+            cells = read_cells(name)
             if not any("grid.run(" in cell.source for cell in cells):
                 continue
-            scope: dict[str, Any] = {}
             try:
-                for cell in (cell for cell in cells if cell.cell_type == "code"):
-                    exec(cell.source, scope)
-                    scope |= own if "parameters" in cell.metadata.get("tags", ()) else {}
+                run_cells(cells, {}, **own)
             except Planned as planned:
                 found.append(planned.args[0])
     finally:

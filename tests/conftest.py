@@ -26,10 +26,10 @@ def fixed_seed():
 
 @pytest.fixture(autouse=True)
 def forget_registrations():
-    from gaelib.methods import METHODS, PARTS
+    from gaelib.methods import REGISTRIES
 
     yield
-    for registry in METHODS, *PARTS.values():
+    for registry in REGISTRIES.values():
         for name in registry.keys() - registry.built_in:
             del registry[name]
 

@@ -63,14 +63,13 @@ def run_grid(
     plan, failures = Plan(seeds, None if force else folder), []
     for dataset, requests in grid:
         try:
-            data = dataset.load()
+            data = workers.load(dataset)
         except OSError as error:
             if len(grid) == 1:
                 raise
             failures.append((f"all on {dataset.name}", Failure.of(error)))
         else:
             plan.add(dataset, requests, data)
-            del data
 
     unsaved: list[Record] = []
     for job, outcome in progress(workers.run(plan.jobs), "runs", len(plan.jobs)):

@@ -100,7 +100,9 @@ class _Walk:
                 members = {
                     n: m for n, m in members.items() if isinstance(m, FunctionType | property)
                 }
-                members |= {name: field.default for name, field in entry.model_fields.items()}
+                # Inherited settings stay out, so that adding a shared one outdates no run.
+                own = entry.model_fields.keys() & inspect.get_annotations(entry).keys()
+                members |= {name: entry.model_fields[name].default for name in own}
             yield from sorted(members.items())
         else:
             yield from (type(entry), getattr(entry, "__dict__", None))

@@ -16,7 +16,7 @@ from gaelib.evaluation.base import Reading
 from gaelib.experiments.code_hash import code_hash
 from gaelib.experiments.machine import describe_machine, reset_peak_memory
 from gaelib.experiments.records import Record
-from gaelib.methods import METHODS, PARTS
+from gaelib.methods import REGISTRIES
 from gaelib.methods.recipe import Recipe, method_class
 from gaelib.model import Model
 from gaelib.nn.graph import Graph
@@ -36,18 +36,18 @@ class Cell:
     data_hash: str
 
     @cached_property
-    def user_code(self) -> dict[str, Any]:
-        """The method and parts that are not built in, by the setting that names them."""
+    def user_code(self) -> dict[str, tuple[str, Any]]:
+        """The name and code of each method or part that is not built in, by its setting."""
         names = {"method": self.recipe.method} | dict(self.recipe.settings)
         return {
-            key: registry[names[key]]
-            for key, registry in {"method": METHODS, **PARTS}.items()
+            key: (names[key], registry[names[key]])
+            for key, registry in REGISTRIES.items()
             if key in names and names[key] in registry.keys() - registry.built_in
         }
 
     @cached_property
     def code_hashes(self) -> dict[str, str]:
-        return {key: code_hash(entry) for key, entry in self.user_code.items()}
+        return {key: code_hash(entry) for key, (_, entry) in self.user_code.items()}
 
     @cached_property
     def revisions(self) -> dict[str, int]:

@@ -70,9 +70,9 @@ def tune(
         changed = replace(request, overrides=fixed | dict(settings))
         return Cell(request.task, changed.recipe(source, size_of(data)), source.name, data_hash)
 
-    start = cell({}).recipe
-    space = search_space(start, request.task, search, fixed)
-    identity = json.dumps([cell({}).facts["setup"], space, first, others])
+    start = cell({})
+    space = search_space(start.recipe, request.task, search, fixed)
+    identity = json.dumps([start.facts["setup"], space, first, others])
     folder, storage = None if out is None else Path(out).expanduser(), None
     if folder:
         folder.mkdir(parents=True, exist_ok=True)
@@ -114,7 +114,7 @@ def tune(
     finalists = [s for place, s in enumerate(ranked) if s not in ranked[:place]][:FINALISTS]
     means = [fmean(score(settings, seed) for seed in (first, *others)) for settings in finalists]
     best = cell(finalists[means.index(max(means))]).recipe.settings
-    recipe = {"method": start.method, "preset": start.preset, "task": request.task}
+    recipe = {"method": start.recipe.method, "preset": start.recipe.preset, "task": request.task}
     # Unless the search trained in mini-batches, the size of each later graph decides that.
     recipe |= best.model_dump(mode="json", exclude=None if best.minibatch else {"minibatch"})
     table = pd.DataFrame(study.user_attrs.values())

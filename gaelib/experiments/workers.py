@@ -23,7 +23,7 @@ from gaelib.experiments.plan import Job
 from gaelib.experiments.records import Record
 from gaelib.experiments.run import Cell, run
 from gaelib.extras import require
-from gaelib.methods import METHODS, PARTS
+from gaelib.methods import REGISTRIES
 from gaelib.runtime import choose_device, parse_device
 
 CONNECT_SECONDS, IDLE_SECONDS = 10, 10
@@ -56,6 +56,7 @@ class Workers:
         if not str(self.jobs).isdigit() or int(self.jobs) < 1:
             raise ValueError(f"jobs must be a whole number from 1, not {self.jobs!r}.")
         self.jobs = int(self.jobs)
+        self.load = lru_cache(1)(Dataset.load)
         if not self.scheduler:
             choose_device(self.device)
         elif self.jobs > 1:
@@ -71,10 +72,9 @@ class Workers:
         return self._in_processes(jobs) if min(self.jobs, len(jobs)) > 1 else self._here(jobs)
 
     def _here(self, jobs: list[Job]) -> Iterator[tuple[Job, Outcome]]:
-        load = lru_cache(1)(Dataset.load)
         for job in jobs:
             try:
-                outcome: Outcome = run(job.cells, load(job.dataset), job.seed, self.device)
+                outcome: Outcome = run(job.cells, self.load(job.dataset), job.seed, self.device)
             except Exception as error:  # a user's method can raise anything
                 outcome = Failure.of(error)
             yield job, outcome
@@ -152,14 +152,13 @@ _code_hash_on_arrival = cache(code_hash)
 
 def _adopt_code(cell: Cell) -> None:
     """Registers the user's classes, and refuses to record a run of other code under their hash."""
-    names: dict[str, Any] = {"method": cell.recipe.method} | dict(cell.recipe.settings)
-    for key, entry in cell.user_code.items():
-        ({"method": METHODS} | PARTS)[key][names[key]] = entry
+    for key, (name, entry) in cell.user_code.items():
+        REGISTRIES[key][name] = entry
         # What a notebook defines arrives whole; what a module defines is the worker's own copy.
         home = sys.modules.get(entry.__module__)
         imported = any(entry is member for member in getattr(home, "__dict__", {}).values())
         if imported and _code_hash_on_arrival(entry) != cell.code_hashes[key]:
-            raise ValueError(f"This worker has another version of {names[key]}: restart it.")
+            raise ValueError(f"This worker has another version of {name}: restart it.")
     if replace(cell).revisions != cell.revisions:
         raise ValueError("This worker has another version of gaelib.")
 

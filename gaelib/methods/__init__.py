@@ -87,7 +87,8 @@ METHODS: Registry[type[Method]] = Registry(
     },
 )
 # Keyed by the setting that names one of their entries.
-PARTS: dict[str, Registry] = {
+REGISTRIES: dict[str, Registry] = {
+    "method": METHODS,
     "encoder": CONVS,
     "mask": MASKS,
     "decoder": DECODERS,
@@ -101,6 +102,10 @@ def list_methods() -> list[str]:
     return list(METHODS)
 
 
+def supervised_methods() -> list[str]:
+    return [name for name, method in METHODS.items() if method.supervised]
+
+
 def register(name: str, kind: str = "method") -> Callable[[T], T]:
     """A decorator that makes a method or a part known by `name`. Registering again replaces it.
 
@@ -108,8 +113,7 @@ def register(name: str, kind: str = "method") -> Callable[[T], T]:
     """
     if not isinstance(name, str):
         raise TypeError('register takes a name: write @gaelib.register("my_method").')
-    registries = {"method": METHODS, **PARTS}
-    registry = registries[match("kind", kind, registries)]
+    registry = REGISTRIES[match("kind", kind, REGISTRIES)]
 
     def add(entry: Any) -> Any:
         registry.add(name, entry)

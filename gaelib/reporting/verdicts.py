@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from gaelib.methods import FLOORS, METHODS, list_methods
+from gaelib.methods import FLOORS, METHODS, list_methods, supervised_methods
 from gaelib.methods.recipe import PRESETS
 
 KEYS = ["task", "method", "dataset", "metric"]
@@ -67,8 +67,8 @@ def against_published(runs: pd.DataFrame, paper: str, table: int) -> pd.DataFram
     quoted = quoted.rename(columns={"mean": "published", "std": "published_std"})
     cells = summarise(table_runs(runs, paper, table)).merge(quoted, on=KEYS, how="outer")
     # The supervised rows were published with no choosing on test, so it cannot explain a gap.
-    supervised = [name for name, method in METHODS.items() if method.supervised]
-    cells["optimistic"] = cells["optimistic"].mask(cells["method"].isin(supervised), cells["value"])
+    supervised = cells["method"].isin(supervised_methods())
+    cells["optimistic"] = cells["optimistic"].mask(supervised, cells["value"])
     cells["verdict"] = [verdict(cell) for _, cell in cells.iterrows()]
     orders = {key: list(quoted[key].unique()) for key in ("dataset", "metric")}
     orders["method"] = list(dict.fromkeys([*list_methods(), *cells["method"]]))
