@@ -149,6 +149,17 @@ def test_the_probe_equals_adam_on_cross_entropy(device):
     )
 
 
+def test_a_standardised_probe_ignores_the_scale_and_offset_of_embeddings(graph):
+    split = gaelib.split("node_classification", graph)
+    noise = torch.randn(graph.num_nodes, 3, generator=torch.manual_seed(0))
+    z = torch.cat([F.one_hot(graph.y) + 0.01 * noise[:, :1], torch.ones_like(noise)], 1)
+    shrunk = 1 + z / 1000
+    assert gaelib.evaluate(split, shrunk)["accuracy"] < 60
+    scores = [gaelib.evaluate(split, rows, probe_standardize=True) for rows in (z, shrunk)]
+    assert scores[0] == scores[1] and scores[0]["accuracy"] > 90
+    assert 0 <= gaelib.evaluate(split, torch.ones_like(z), probe_standardize=True)["accuracy"] < 60
+
+
 @pytest.mark.parametrize("task", ["link_prediction", "node_classification", "clustering"])
 def test_outside_embeddings_are_scored_as_ours_are(task, graph):
     split = gaelib.split(task, graph, seed=3)

@@ -36,7 +36,7 @@ def split(task: str, graph: Any, seed: int = 0) -> Split:
 def evaluate(split: Split, embeddings: Any, **probe: Any) -> Scores:
     """The test scores of a row for each node or graph, in percent. Links are scored by dot product.
 
-    `probe` may set `probe_decay` and `probe_normalize`.
+    `probe` may set `probe_decay`, `probe_normalize` and `probe_standardize`.
     """
     for key in probe.keys() - ProbeSettings.model_fields.keys():
         raise unknown("probe setting", key, ProbeSettings.model_fields)

@@ -20,9 +20,10 @@ USUAL: dict[str, list[Any]] = {
     "pooling": ["mean", "sum", "max"],
     "probe_decay": [5e-5, 5e-3, 0.05, 0.5],
     "probe_normalize": [False, True],
+    "probe_standardize": [False, True],
 }
 UNUSED = {
-    "link_prediction": {"pooling", "probe_decay", "probe_normalize"},
+    "link_prediction": {"pooling", "probe_decay", "probe_normalize", "probe_standardize"},
     "graph_classification": {"probe_decay"},
 }
 

@@ -2,6 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
+import torch
 import torch.nn.functional as F
 from pydantic import (
     BaseModel,
@@ -43,9 +44,15 @@ class ProbeSettings(BaseModel):
 
     probe_decay: NonNegativeFloat = 5e-5
     probe_normalize: bool = False
+    probe_standardize: bool = False
 
     def prepare(self, z: Tensor) -> Tensor:
-        return F.normalize(z) if self.probe_normalize else z
+        z = F.normalize(z) if self.probe_normalize else z
+        if self.probe_standardize:
+            spread, mean = torch.std_mean(z, 0, correction=0)
+            # The floor keeps the rounding errors of a constant column from being blown up.
+            z = (z - mean) / spread.clamp(min=1e-3 * float(spread.mean()) + 1e-12)
+        return z
 
 
 class Settings(ProbeSettings):

@@ -17,3 +17,5 @@ tuned:
   CiteSeer: *plain
   PubMed: *plain
   CS: *plain
+  Photo: &amazon {layers: 1, width: 64, probe_standardize: true}
+  Computers: *amazon

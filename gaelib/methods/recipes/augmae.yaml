@@ -19,3 +19,7 @@ tuned:
                          epochs: 20, eval_every: 1000}
   REDDIT-BINARY: {epochs: 6}
   COLLAB: {epochs: 4}
+  # One normed GCN layer is all that so short a schedule trains on the larger graphs.
+  Photo: &large {encoder: gcn, layers: 1, norm: batch, dropout: 0.2, lr: 0.002, epochs: 120,
+                 eval_every: 40, probe_standardize: true, probe_decay: 0.005}
+  Computers: *large

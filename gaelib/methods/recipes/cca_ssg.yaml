@@ -14,3 +14,6 @@ paper:
 tuned:
   source: ours
   general: {<<: *general, width: 256, normalize_features: false, epochs: 40, eval_every: 10}
+  # The winners of searches on validation scores (reports/searches).
+  Photo: {layers: 1, width: 512, edge_drop: 0.4, feature_drop: 0.1, epochs: 60, eval_every: 20,
+          probe_standardize: true, probe_decay: 0.02}

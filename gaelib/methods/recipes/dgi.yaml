@@ -9,3 +9,5 @@ paper:
 tuned:
   source: ours
   general: {<<: *general, normalize_features: false, epochs: 60, eval_every: 20}
+  Photo: &probe {probe_standardize: true}
+  Computers: *probe

@@ -13,3 +13,6 @@ tuned:
                          epochs: 20, eval_every: 1000}
   REDDIT-BINARY: {epochs: 6}
   COLLAB: {epochs: 4}
+  Photo: &probe {probe_standardize: true}
+  Computers: *probe
+  CS: *probe

@@ -15,5 +15,6 @@ tuned:
   source: ours
   general: {<<: *general, width: 256, hidden_width: 0, normalize_features: false,
             probe_normalize: true, lr: 0.002, anchor_sample: 256, epochs: 80, eval_every: 20}
-  Photo: &normed {norm: batch}
-  Computers: *normed
+  Photo: &amazon {norm: batch, probe_normalize: false, probe_standardize: true}
+  Computers: *amazon
+  CiteSeer: {layers: 1, width: 512}

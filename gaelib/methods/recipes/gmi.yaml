@@ -10,3 +10,5 @@ tuned:
   source: ours
   general: {<<: *general, width: 256, normalize_features: false, probe_normalize: true,
             pair_sample: 64, epochs: 60, eval_every: 20}
+  Photo: &probe {probe_standardize: true}
+  Computers: *probe

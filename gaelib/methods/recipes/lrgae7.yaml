@@ -27,3 +27,14 @@ tuned:
                           probe_decay: 0.01}
   IMDB: {probe_decay: 0.001}
   DBLP: {dropout: 0.5, epochs: 100}
+  # The winners of searches on validation scores (reports/searches).
+  link_prediction/Cora: {width: 512, activation: none, mask: edge, decoder_width: 256,
+                         decoder_dropout: 0.5, weight_decay: 0.0005, epochs: 200, eval_every: 10}
+  node_classification/CS: &coauthors {layers: 1, width: 512, norm: batch, lr: 0.003, epochs: 30,
+                                      eval_every: 10}
+  clustering/CS: *coauthors
+  node_classification/Physics: &physics {<<: *coauthors, mask: edge, mask_rate: 0.2, epochs: 20,
+                                         eval_every: 5}
+  clustering/Physics: *physics
+  link_prediction/PubMed: {width: 128, dropout: 0.5, mask: edge, decoder_width: 128,
+                           weight_decay: 0, eval_every: 10}

@@ -7,3 +7,6 @@ paper:
 tuned:
   source: ours
   general: {<<: *general, width: 256, diffusion_steps: 6, epochs: 60, eval_every: 20}
+  Photo: &probe {probe_standardize: true}
+  Computers: *probe
+  CiteSeer: {width: 512}
