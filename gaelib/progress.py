@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -27,6 +28,10 @@ def progress(items: Iterable[T], label: str, total: int | None = None) -> Iterat
         screen = sys.stderr
         if TERMINAL in os.environ:
             screen = stack.enter_context(Path(os.environ[TERMINAL]).open("w", encoding="utf-8"))
-        if screen.isatty() or _in_live_notebook():
-            items = stack.enter_context(tqdm(items, label, total, False, screen, delay=1))
+        bar = partial(tqdm, items, label, total, leave=False, delay=1)
+        if screen.isatty():
+            items = stack.enter_context(bar(file=screen))
+        elif _in_live_notebook():
+            # A notebook shows stderr in red and cannot move its cursor up, so bars share a line.
+            items = stack.enter_context(bar(file=sys.stdout, position=0, ncols=80))
         yield from items
