@@ -17,3 +17,5 @@ tuned:
   # The winners of searches on validation scores (reports/searches).
   Photo: {layers: 1, width: 512, edge_drop: 0.4, feature_drop: 0.1, epochs: 60, eval_every: 20,
           probe_standardize: true, probe_decay: 0.02}
+  CiteSeer: {layers: 1, width: 512, normalize_features: true, edge_drop: 0.7, feature_drop: 0.2,
+             decorrelation: 0.002, epochs: 30, eval_every: 5, probe_decay: 0.002}

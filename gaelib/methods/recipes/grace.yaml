@@ -11,7 +11,7 @@ paper:
 tuned:
   source: ours
   general: {<<: *general, anchor_sample: 256}
-  Photo: &probe {probe_standardize: true}
-  Computers: *probe
+  Photo: &amazon {norm: batch, probe_standardize: true}
+  Computers: *amazon
   CiteSeer: {layers: 1, width: 512, activation: prelu, lr: 0.001, epochs: 50, eval_every: 25,
              probe_normalize: true}

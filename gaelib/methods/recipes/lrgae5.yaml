@@ -27,3 +27,6 @@ tuned:
                           probe_decay: 0.01}
   IMDB: {probe_decay: 0.001}
   DBLP: {dropout: 0.5, epochs: 100}
+  # The winner of lrgae7's search on Cora has one view, which makes it this case.
+  node_classification/Cora: &cora {width: 256, eval_every: 25, probe_decay: 0.005}
+  clustering/Cora: *cora
