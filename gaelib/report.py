@@ -7,14 +7,13 @@ import re
 from pathlib import Path
 from typing import Any
 
-import nbformat
 from matplotlib.figure import Figure
 
 from gaelib.experiments.records import results
-from gaelib.files import NOTEBOOKS, REPORTS, replacing, write_text
-from gaelib.reporting import overview
+from gaelib.files import REPORTS, replacing, write_text
+from gaelib.reporting import gaps, overview
 from gaelib.reporting.table import TEMPLATES, Table
-from gaelib.reproduce import table_names
+from gaelib.reproduce import read_cells, run_cells, table_names
 
 
 class Section:
@@ -40,21 +39,18 @@ class Section:
 
 def _section(name: str, figures: dict[str, Figure]) -> str:
     """Runs a notebook without its live part."""
-    cells = nbformat.read(NOTEBOOKS / f"{name}.ipynb", as_version=4).cells
+    cells = read_cells(name)
     live, shipped = (
         next(index for index, cell in enumerate(cells) if cell.source.startswith(heading))
         for heading in ("## The live run", "## The paper's")
     )
     section = Section(name, figures)
     scope: dict[str, Any] = {"print": section.print}
-    for cell in cells[:live]:
-        if cell.cell_type == "code":
-            exec(cell.source, scope)
+    run_cells(cells[:live], scope)
     scope["page"] = section
     for cell in cells[shipped + 1 :]:
-        if cell.cell_type == "code":
-            exec(cell.source, scope)
-        else:
+        run_cells([cell], scope)
+        if cell.cell_type == "markdown":
             section.parts.append(re.sub(r"^## .*\n*", "", cell.source))
     title = cells[0].source.splitlines()[0]
     link = (
@@ -69,13 +65,14 @@ def render() -> tuple[str, dict[str, Figure]]:
     cells, figures = overview.all_cells(runs), {"cost.png": overview.cost_figure(runs)}
     tables = {
         "verdicts": overview.verdict_counts(cells),
-        "gaps": overview.wide_gaps(cells),
         "best": overview.best_against_best(runs),
         "optimism": overview.optimism(runs),
     }
     sections = [_section(name, figures) for name in table_names() if "/" in name]
     parts = {key: table.markdown().strip() for key, table in tables.items()}
-    return TEMPLATES.get_template("report.md").render(sections=sections, **parts) + "\n", figures
+    template = TEMPLATES.get_template("report.md")
+    text = template.render(sections=sections, causes=gaps.causes(cells, runs), **parts)
+    return text + "\n", figures
 
 
 if __name__ == "__main__":

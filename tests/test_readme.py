@@ -5,6 +5,7 @@ from pathlib import Path
 import gaelib
 from gaelib import report, reporting
 from gaelib.files import REPORTS
+from gaelib.reporting import gaps, overview
 from gaelib.reporting.speed import summary_table
 from gaelib.speed.timing import read_timings
 
@@ -38,3 +39,14 @@ def test_the_report_is_in_step_with_the_records():
     text, figures = report.render()
     assert text == (REPORTS / "README.md").read_text(encoding="utf-8"), "Run make report."
     assert all((REPORTS / "figures" / file).is_file() for file in figures)
+
+
+def test_the_tables_are_full_and_each_wide_gap_has_a_cause():
+    runs = gaelib.results()
+    cells = overview.all_cells(runs)
+    assert cells.query("verdict == 'not run'")["dataset"].str.startswith("ogbn").all()
+    assert gaps.UNDIAGNOSED["title"] not in [cause.title for cause in gaps.causes(cells, runs)]
+    counts = cells["verdict"].value_counts()
+    reached = counts[["reproduced", "protocol", "matched with our settings"]].sum()
+    assert f"We reach {reached} of the {reached + counts['below']} quoted figures" in README
+    assert f"{counts['reproduced']} with the authors' settings" in README

@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 
 from gaelib import notebook, reporting
+from gaelib.reporting import gaps, overview
 
 
 def runs(method="maskgae", values=(84.0, 85.0), optimistic=None, **fields):
@@ -115,3 +116,30 @@ def test_a_method_that_does_not_apply_has_a_row_that_says_so():
     for table in live, reporting.paper_table(frame, "lrgae", 10):
         (row,) = (row for row in table.rows if row[0].text == "gigamae")
         assert {entry.text for entry in row[1:]} == {"not applicable"}
+
+
+def test_a_wide_gap_is_listed_once_with_its_check():
+    low = [runs("gae_f", [40.0]), runs("lrgae8", [40.0]), runs("maskgae", [82.5])]
+    frame = pd.concat([*low, runs("gae_f", [60.0, 62.0], variant="probe_standardize=True")])
+    known, unknown = gaps.causes(overview.all_cells(frame), frame)
+    columns = ["method", "ours", "check"]
+    check = "probe_standardize=True: 61.0 (n = 2)"
+    assert known.table.data[columns].values.tolist() == [["gae_f", 40.0, check]]
+    assert unknown.title == "Not yet diagnosed" and list(unknown.table.data["method"]) == ["lrgae8"]
+
+
+def test_our_best_method_is_chosen_on_the_validation_scores_of_shared_seeds():
+    frame = pd.concat(
+        [
+            runs("gae", [90.0] * 3, validation=80.0),
+            runs("maskgae", [70.0] * 4, validation=[81.0, 81.0, 81.0, 0.0]),
+            runs("lrgae7", [95.0], validation=99.0),
+        ]
+    )
+    best = overview.best_against_best(frame.assign(preset="tuned")).data.set_index("dataset")
+    assert best.loc["Cora", ["method", "n", "value", "matched"]].tolist() == [
+        "maskgae",
+        4,
+        70,
+        "no",
+    ]

@@ -9,6 +9,7 @@ from gaelib.reporting.figures import (
     scores_figure,
     style,
 )
+from gaelib.reporting.gaps import plain_runs
 from gaelib.reporting.scores import (
     comparison_table,
     frame_table,
@@ -35,6 +36,7 @@ __all__ = [
     "maps_figure",
     "missing_commands",
     "paper_table",
+    "plain_runs",
     "published",
     "published_figure",
     "scores_figure",

@@ -1,21 +1,17 @@
 """What the records say across all of the papers' tables."""
 
-from pathlib import Path
-
 import pandas as pd
 import seaborn as sns
-import yaml
 from matplotlib.figure import Figure
 
-from gaelib.methods import FLOORS, METHODS
+from gaelib.experiments.compare import COLUMN
+from gaelib.methods import FLOORS, supervised_methods
 from gaelib.reporting.figures import style
 from gaelib.reporting.scores import METRICS, PAPERS, frame_table
 from gaelib.reporting.table import Table
 from gaelib.reporting.verdicts import VERDICTS, against_published, published, summarise
 
-COLUMN = ["task", "dataset", "metric"]
-WIDE_GAP = 2.0
-SUPERVISED = [name for name, method in METHODS.items() if method.supervised]
+SHARED_SEEDS = 3
 
 
 def all_cells(runs: pd.DataFrame) -> pd.DataFrame:
@@ -35,28 +31,20 @@ def verdict_counts(cells: pd.DataFrame) -> Table:
     return frame_table(counts.reset_index(), "The number of cells with each verdict, by table.")
 
 
-def wide_gaps(cells: pd.DataFrame) -> Table:
-    """The cells that are below by over two points, each with the first diagnosis that fits it."""
-    text = Path(__file__).with_name("diagnoses.yaml").read_text(encoding="utf-8")
-    cells = cells.assign(gap=cells["published"] - cells["value"], diagnosis="Not yet diagnosed.")
-    cells = cells[(cells["verdict"] == "below") & (cells["gap"] > WIDE_GAP)].copy()
-    for entry in reversed(yaml.safe_load(text)):
-        fits = cells[list(entry["cells"])].isin(entry["cells"]).all(axis=1)
-        cells.loc[fits, "diagnosis"] = entry["diagnosis"]
-    cells["metric"] = cells["metric"].replace(METRICS)
-    shown = ["table", "method", "dataset", "metric", "preset", "n", "gap", "diagnosis"]
-    return frame_table(cells[shown].astype({"n": int}), "The quoted mean less our mean, in points.")
-
-
 def best_against_best(runs: pd.DataFrame) -> Table:
     """In each column, the `tuned` method that is best on validation beside the best quoted row."""
     runs = runs[runs["task"].isin(["link_prediction", "node_classification"])]
     runs = runs[(runs["preset"] == "tuned") & (runs["variant"] == "")]
-    runs = runs[~runs["method"].isin([*FLOORS, *SUPERVISED])]
-    means = runs.groupby([*COLUMN, "method"], as_index=False).agg(
-        n=("seed", "size"), validation=("validation", "mean"), value=("value", "mean")
-    )
-    ours = means.sort_values("validation", kind="stable").drop_duplicates(COLUMN, keep="last")
+    runs = runs[~runs["method"].isin([*FLOORS, *supervised_methods()])]
+    # Splits differ by seed, so methods are ranked on the seeds that they all have.
+    shared = runs["validation"].where(runs["seed"] < SHARED_SEEDS)
+    groups = runs.assign(validation=shared).groupby([*COLUMN, "method"], as_index=False)
+    means = groups.agg(
+        ranked=("validation", "count"), validation=("validation", "mean"),
+        n=("seed", "size"), value=("value", "mean"), std=("value", "std"),
+    )  # fmt: skip
+    means = means[means.pop("ranked") == SHARED_SEEDS].sort_values("validation", kind="stable")
+    ours = means.drop_duplicates(COLUMN, keep="last")
     quoted = published().dropna(subset="mean")
     quoted = quoted[quoted["task"].isin(runs["task"]) & ~quoted["dataset"].str.startswith("ogbn")]
     best = quoted.loc[quoted.groupby(COLUMN, sort=False)["mean"].idxmax()]
@@ -74,7 +62,7 @@ def optimism(runs: pd.DataFrame) -> Table:
     """What the released lrGAE scripts' way of reading a run adds, on that paper's settings."""
     runs = runs[(runs["preset"] == "paper") & (runs["variant"] == "")]
     quoted = published("lrgae")[["task", "method", "metric"]].drop_duplicates()
-    cells = summarise(runs[~runs["method"].isin(SUPERVISED)].merge(quoted))
+    cells = summarise(runs[~runs["method"].isin(supervised_methods())].merge(quoted))
     gains = (cells["optimistic"] - cells["value"]).groupby(
         [cells["task"], cells["metric"].replace(METRICS)]
     )
