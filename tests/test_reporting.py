@@ -137,9 +137,5 @@ def test_our_best_method_is_chosen_on_the_validation_scores_of_shared_seeds():
         ]
     )
     best = overview.best_against_best(frame.assign(preset="tuned")).data.set_index("dataset")
-    assert best.loc["Cora", ["method", "n", "value", "matched"]].tolist() == [
-        "maskgae",
-        4,
-        70,
-        "no",
-    ]
+    chosen = best.loc["Cora", ["method", "n", "value", "matched"]]
+    assert chosen.tolist() == ["maskgae", 4, 70, "no"]

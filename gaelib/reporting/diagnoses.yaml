@@ -44,7 +44,7 @@
 
 - title: Other NMI gaps, with no cause found
   text: We compared our evaluator with the released one and found no fault. Single random starts
-    of k-means, as released, do not close the gaps that we tried. Most of these cells have one to
+    of k-means, as released, do not close the gaps that we tried. These cells have one to
     three seeds, and GAE_f on Cora hardly trains at its released settings.
   cells: [{task: [clustering], preset: [paper]}]
 

@@ -1,7 +1,7 @@
 """The cells that are well below their quoted figures, sorted by cause."""
 
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pandas as pd
 import yaml
@@ -14,7 +14,11 @@ from gaelib.reporting.verdicts import KEYS, summarise
 
 WIDE_GAP = 2.0
 PLAIN = "plain PyG"
-UNDIAGNOSED = {"title": "Not yet diagnosed", "text": "", "cells": [{"verdict": ["below"]}]}
+UNDIAGNOSED: dict[str, Any] = {
+    "title": "Not yet diagnosed",
+    "text": "",
+    "cells": [{"verdict": ["below"]}],
+}
 
 
 class Cause(NamedTuple):
