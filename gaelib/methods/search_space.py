@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from gaelib.methods.recipe import Recipe, method_class, recipe_file, validate
+from gaelib.methods.settings import ProbeSettings
 
 # For a method whose recipe file has no `search` of its own; it takes the settings that it has.
 USUAL: dict[str, list[Any]] = {
@@ -23,7 +24,7 @@ USUAL: dict[str, list[Any]] = {
     "probe_standardize": [False, True],
 }
 UNUSED = {
-    "link_prediction": {"pooling", "probe_decay", "probe_normalize", "probe_standardize"},
+    "link_prediction": {"pooling", *ProbeSettings.model_fields},
     "graph_classification": {"probe_decay"},
 }
 
