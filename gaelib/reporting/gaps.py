@@ -10,7 +10,7 @@ from gaelib.experiments.records import results
 from gaelib.files import REPORTS
 from gaelib.reporting.scores import METRICS, frame_table
 from gaelib.reporting.table import Table
-from gaelib.reporting.verdicts import KEYS, summarise
+from gaelib.reporting.verdicts import KEYS, ROW_ALIASES, summarise
 
 WIDE_GAP = 2.0
 PLAIN = "plain PyG"
@@ -53,7 +53,7 @@ def causes(cells: pd.DataFrame, runs: pd.DataFrame) -> list[Cause]:
 
 def _table(cells: pd.DataFrame, changes: list[dict[str, str]], checks: pd.DataFrame) -> Table:
     def describe(cell: pd.Series) -> str | None:
-        same = cell[[*KEYS, "preset", "variant"]].replace("colagae[gcn]", "colagae").to_dict()
+        same = cell[[*KEYS, "preset", "variant"]].replace(ROW_ALIASES).to_dict()
         found = (
             f"{' '.join(change.values())}: {run.value:.1f} (n = {run.n})"
             for change in changes

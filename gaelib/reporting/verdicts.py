@@ -16,6 +16,7 @@ VERDICTS = (
 )  # fmt: skip
 MINIMUM_TOLERANCE = 1.0
 UNQUOTED_ROWS = {"lrgae": ("lrgae2", "lrgae3", "lrgae4", "lrgae5")}
+ROW_ALIASES = {"colagae[gcn]": "colagae"}  # a published row, and the method that it really is
 
 
 def published(paper: str | None = None, table: int | None = None) -> pd.DataFrame:
@@ -44,8 +45,8 @@ def table_runs(runs: pd.DataFrame, paper: str, table: int) -> pd.DataFrame:
     Where the paper ran out of memory, its recipe on a shorter schedule comes next after that.
     """
     quoted = published(paper, table)
-    if "colagae[gcn]" in set(quoted["method"]):  # that row is colagae itself
-        runs = runs.replace({"method": {"colagae": "colagae[gcn]"}})
+    for row in ROW_ALIASES.keys() & set(quoted["method"]):
+        runs = runs.replace({"method": {ROW_ALIASES[row]: row}})
         runs = runs.drop_duplicates([*KEYS, "preset", "variant", "seed"])
     foreign = METHODS.built_in - {*quoted["method"], *FLOORS, *UNQUOTED_ROWS.get(paper, ())}
     runs = runs[~runs["method"].isin(foreign)]
