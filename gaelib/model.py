@@ -3,6 +3,7 @@
 from typing import cast
 
 import torch
+import torch.nn.functional as F
 from torch import Tensor, nn
 
 from gaelib.data.catalogue import COLLECTION, SINGLE, TYPED
@@ -10,6 +11,7 @@ from gaelib.data.kinds import AnyGraph
 from gaelib.methods.recipe import Recipe, method_class
 from gaelib.nn.batching import pooled
 from gaelib.nn.blocks import block_rows
+from gaelib.nn.decoders import DotDecoder
 from gaelib.nn.features import unit_rows
 from gaelib.nn.graph import Graph
 from gaelib.nn.inputs import Inputs
@@ -40,10 +42,10 @@ class Model(nn.Module):
     @torch.no_grad()
     def embed(self, graph: Graph) -> Tensor:
         """A row for each node or, in a collection, for each graph."""
-        embed = self.eval().method.embed
-        if graph.graph_ptr is None:
-            return embed(graph)
-        return pooled(graph, graph.graph_ptr, embed, self.recipe.settings.pooling)
+        embed, s = self.eval().method.embed, self.recipe.settings
+        ptr = graph.graph_ptr
+        z = embed(graph) if ptr is None else pooled(graph, ptr, embed, s.pooling)
+        return F.normalize(z) if s.normalize_embedding else z
 
     def embed_by_type(self, graph: Graph) -> dict[str, Tensor]:
         return cast(TypedGraph, graph).edges.by_type(self.embed(graph))
@@ -54,7 +56,11 @@ class Model(nn.Module):
 
     @torch.no_grad()
     def link_ends(self, graph: Graph) -> tuple[Tensor, Tensor]:
-        return self.eval().method.link_ends(graph)
+        left, right = self.eval().method.link_ends(graph)
+        untrained = type(self.method.edge_decoder) is DotDecoder  # others learnt the rows' lengths
+        if untrained and self.recipe.settings.normalize_embedding:
+            return F.normalize(left), F.normalize(right)
+        return left, right
 
 
 @torch.no_grad()

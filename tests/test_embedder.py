@@ -29,6 +29,17 @@ def people(count, columns=("age", "income")):
     return graph
 
 
+@pytest.mark.parametrize("method", ["graphmae", "maskgae"])
+def test_a_normalised_embedding_has_unit_rows_and_spares_a_trained_decoder(method, graph):
+    plain, unit = (embedder(method, normalize_embedding=on).fit(graph) for on in (False, True))
+    z, pairs = plain.transform(graph), [(0, 1), (2, 40), (3, 7)]
+    z /= np.linalg.norm(z, axis=1, keepdims=True)
+    np.testing.assert_allclose(unit.transform(graph), z, atol=1e-6)
+    cosines = [z[u] @ z[v] for u, v in pairs]
+    expected = cosines if method == "graphmae" else plain.score_links(graph, pairs)
+    np.testing.assert_allclose(unit.score_links(graph, pairs), expected, atol=1e-6)
+
+
 def test_scikit_learn_conventions(graph):
     model = embedder(lr=0.1).set_params(seed=3, dropout=0.1)
     twin = clone(model)

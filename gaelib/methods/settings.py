@@ -69,6 +69,7 @@ class Settings(ProbeSettings):
     activation: Literal["relu", "elu", "prelu", "rrelu", "none"] = "elu"
     plain_last: bool = False
     embedding: Literal["last", "cat"] = "last"
+    normalize_embedding: bool = False
 
     epochs: NonNegativeInt = 200
     lr: PositiveFloat = 1e-2
