@@ -15,7 +15,7 @@ tuned:
   general: {<<: *general, norm: batch, lr: 0.005, pair_sample: 64, epochs: 40, eval_every: 5}
   Cora: &plain {norm: none}
   CiteSeer: *plain
-  PubMed: *plain
+  PubMed: {<<: *plain, width: 128, epochs: 25}
   CS: *plain
-  Photo: &amazon {layers: 1, width: 64, probe_standardize: true}
+  Photo: &amazon {layers: 1, width: 256, epochs: 20, probe_standardize: true, probe_decay: 0.05}
   Computers: *amazon

@@ -17,8 +17,9 @@ tuned:
   graph_classification: {encoder: gin, precision: float32, width: 128, dropout: 0, embedding: cat,
                          lr: 0.001, weight_decay: 0, scale_features: true, batch_size: 64,
                          epochs: 20, eval_every: 1000}
-  REDDIT-BINARY: {epochs: 6}
-  COLLAB: {epochs: 4}
+  REDDIT-BINARY: {encoder: gcn, epochs: 6, probe_standardize: true}
+  NCI1: {probe_standardize: true}
+  COLLAB: {epochs: 4, probe_standardize: true}
   # One normed GCN layer is all that so short a schedule trains on the larger graphs.
   Photo: &large {encoder: gcn, layers: 1, norm: batch, dropout: 0.2, lr: 0.002, epochs: 120,
                  eval_every: 40, probe_standardize: true, probe_decay: 0.005}

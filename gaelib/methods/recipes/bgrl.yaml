@@ -15,6 +15,7 @@ tuned:
   general: {<<: *general, width: 256, hidden_width: 0, lr: 0.002, epochs: 100, eval_every: 25,
             edge_drop_a: 0.5, edge_drop_b: 0.5, feature_drop_a: 0.4, feature_drop_b: 0.4,
             probe_normalize: true, precision: mixed}
+  Cora: {width: 512, probe_normalize: false}
   Photo: &probe {probe_normalize: false, probe_standardize: true}
   Computers: *probe
   CiteSeer: {layers: 1, width: 512, probe_normalize: false, probe_standardize: true,

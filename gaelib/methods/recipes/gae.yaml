@@ -14,8 +14,9 @@ tuned:
   graph_classification: {width: 128, dropout: 0, embedding: cat,
                          lr: 0.001, weight_decay: 0, scale_features: true, batch_size: 64,
                          epochs: 20, eval_every: 1000}
-  REDDIT-BINARY: {epochs: 6}
-  COLLAB: {epochs: 4}
+  REDDIT-BINARY: {epochs: 6, probe_standardize: true}
+  NCI1: {probe_standardize: true}
+  COLLAB: {epochs: 4, probe_standardize: true}
   hetero_classification: {mask: none, width: 128, norm: batch, activation: relu,
                           dropout: 0.2, embedding: cat, lr: 0.005, epochs: 60, eval_every: 20,
                           probe_decay: 0.01}

@@ -11,8 +11,9 @@ tuned:
   graph_classification: {encoder: gin, width: 128, dropout: 0, embedding: cat,
                          lr: 0.001, weight_decay: 0, scale_features: true, batch_size: 64,
                          epochs: 20, eval_every: 1000}
-  REDDIT-BINARY: {epochs: 6}
-  COLLAB: {epochs: 4}
+  REDDIT-BINARY: {encoder: gcn, epochs: 6, probe_standardize: true}
+  NCI1: {probe_standardize: true}
+  COLLAB: {epochs: 4, probe_standardize: true}
   Photo: &probe {probe_standardize: true}
   Computers: *probe
   CS: *probe

@@ -17,4 +17,5 @@ tuned:
             probe_normalize: true, lr: 0.002, anchor_sample: 256, epochs: 80, eval_every: 20}
   Photo: &amazon {norm: batch, probe_normalize: false, probe_standardize: true}
   Computers: *amazon
-  CiteSeer: {layers: 1, width: 512}
+  CiteSeer: {layers: 1, width: 512, activation: prelu, temperature: 0.9, lr: 0.001,
+             probe_decay: 0.005}

@@ -18,10 +18,10 @@ tuned:
   graph_classification: {mask: edge, width: 128, dropout: 0, embedding: cat,
                          lr: 0.001, weight_decay: 0, scale_features: true, batch_size: 64,
                          epochs: 20, eval_every: 1000}
-  COLLAB: {epochs: 4}
+  COLLAB: {epochs: 4, probe_standardize: true}
   MUTAG: {encoder: gin}
-  REDDIT-BINARY: {encoder: gin, epochs: 6}
-  NCI1: {encoder: gin}
+  REDDIT-BINARY: {epochs: 6, probe_standardize: true}
+  NCI1: {encoder: gin, probe_standardize: true}
   hetero_classification: {mask: edge, mask_rate: 0.5, width: 128, norm: batch, activation: relu,
                           dropout: 0.2, embedding: cat, lr: 0.005, epochs: 60, eval_every: 20,
                           probe_decay: 0.01}

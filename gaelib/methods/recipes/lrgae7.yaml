@@ -18,15 +18,24 @@ tuned:
   graph_classification: {mask: edge, width: 128, dropout: 0, embedding: cat,
                          lr: 0.001, weight_decay: 0, scale_features: true, batch_size: 64,
                          epochs: 20, eval_every: 1000}
-  COLLAB: {epochs: 4}
+  COLLAB: {epochs: 4, probe_standardize: true}
   MUTAG: {encoder: gin}
-  REDDIT-BINARY: {encoder: gin, epochs: 6}
-  NCI1: {encoder: gin}
+  REDDIT-BINARY: {epochs: 6, probe_standardize: true}
+  NCI1: {encoder: gin, probe_standardize: true}
   hetero_classification: {mask: edge, mask_rate: 0.5, width: 128, norm: batch, activation: relu,
                           dropout: 0.2, embedding: cat, lr: 0.005, epochs: 60, eval_every: 20,
                           probe_decay: 0.01}
   IMDB: {probe_decay: 0.001}
   DBLP: {dropout: 0.5, epochs: 100}
+  node_classification/Computers: &computers {norm: batch, dropout: 0.5, epochs: 300, eval_every: 100,
+                                             probe_standardize: true, probe_decay: 0.005}
+  clustering/Computers: *computers
+  node_classification/Photo: &photo {<<: *computers, layers: 1, width: 512, mask: edge,
+                                     mask_rate: 0.3, lr: 0.003, epochs: 150, eval_every: 50}
+  clustering/Photo: *photo
+  link_prediction/PubMed: {width: 128, layers: 2, dropout: 0.5, mask: edge, mask_rate: 0.3,
+                           mask_both_directions: true, decoder_width: 128, weight_decay: 0,
+                           epochs: 500, eval_every: 50}
   # The winners of searches on validation scores (reports/searches).
   link_prediction/Cora: {width: 512, activation: none, mask: edge, decoder_width: 256,
                          decoder_dropout: 0.5, weight_decay: 0.0005, epochs: 200, eval_every: 10}
@@ -36,5 +45,3 @@ tuned:
   node_classification/Physics: &physics {<<: *coauthors, mask: edge, mask_rate: 0.2, epochs: 20,
                                          eval_every: 5}
   clustering/Physics: *physics
-  link_prediction/PubMed: {width: 128, dropout: 0.5, mask: edge, decoder_width: 128,
-                           weight_decay: 0, eval_every: 10}

@@ -7,6 +7,7 @@ paper:
 tuned:
   source: ours
   general: {<<: *general, width: 256, diffusion_steps: 6, epochs: 60, eval_every: 20}
-  Photo: &probe {probe_standardize: true}
-  Computers: *probe
-  CiteSeer: {width: 512}
+  Photo: &amazon {width: 512, epochs: 20, eval_every: 10, probe_standardize: true,
+                  probe_decay: 0.005}
+  Computers: *amazon
+  CiteSeer: {width: 512, normalize_features: true, probe_normalize: true}

@@ -16,5 +16,5 @@ tuned:
   source: ours
   general: {<<: *general, hidden_width: 256, shuffles: 2, triplet_weight: 50, epochs: 150,
             probe_decay: 0}
-  Photo: &probe {probe_standardize: true}
-  Computers: *probe
+  Photo: &normed {norm: batch, normalize_features: false, probe_standardize: true}
+  Computers: *normed
