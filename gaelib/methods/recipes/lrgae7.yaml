@@ -33,9 +33,9 @@ tuned:
   node_classification/Photo: &photo {<<: *computers, layers: 1, width: 512, mask: edge,
                                      mask_rate: 0.3, lr: 0.003, epochs: 150, eval_every: 50}
   clustering/Photo: *photo
-  link_prediction/PubMed: {width: 128, layers: 2, dropout: 0.5, mask: edge, mask_rate: 0.3,
-                           mask_both_directions: true, decoder_width: 128, weight_decay: 0,
-                           epochs: 500, eval_every: 50}
+  link_prediction/PubMed: {layers: 2, dropout: 0.5, mask: edge, mask_rate: 0.3,
+                           mask_both_directions: true, decoder_width: 256, lr: 0.005,
+                           weight_decay: 0, epochs: 1000, eval_every: 50}
   # The winners of searches on validation scores (reports/searches).
   link_prediction/Cora: {width: 512, activation: none, mask: edge, decoder_width: 256,
                          decoder_dropout: 0.5, weight_decay: 0.0005, epochs: 200, eval_every: 10}

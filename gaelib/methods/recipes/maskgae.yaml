@@ -27,5 +27,6 @@ tuned:
                           probe_decay: 0.01, alpha: 0}
   IMDB: {probe_decay: 0.001}
   DBLP: {dropout: 0.5, epochs: 100}
-  link_prediction/CiteSeer: {decoder_width: 256, dropout: 0.8, alpha: 0.003, lr: 0.01, epochs: 500,
-                             eval_every: 25}
+  # The winner of a search on validation scores (reports/searches).
+  link_prediction/CiteSeer: {mask: edge, decoder_width: 256, dropout: 0.8, alpha: 0.003, lr: 0.003,
+                             weight_decay: 0, epochs: 400, eval_every: 25}
