@@ -2,17 +2,19 @@
 # one of `cells` fits it. `checks` names other shipped runs of the same cell to show beside it.
 - title: The probe stops short
   text: The released probe takes 100 steps, too few for embeddings that are small or share a large
-    offset. Standardising their columns shows what they hold. CCA-SSG's authors take 2,000 steps.
+    offset. Standardising their columns closes GAE_f's gap and part of the others. The authors of
+    CCA-SSG and SUGRL have probes of their own.
   cells:
     - {task: [node_classification], method: [gae_f], dataset: [Cora]}
-    - {task: [node_classification], method: [cca_ssg], dataset: [Computers]}
+    - {task: [node_classification], method: [cca_ssg, sugrl], dataset: [Computers]}
   checks: [variant: probe_standardize=True]
 
-- title: GAE is still learning on the Amazon graphs
-  text: In every run, its validation accuracy is highest at the end of the released schedule and
-    still rising. The probe is not the cause.
+- title: GAE depends on its seed on the Amazon graphs
+  text: In the runs that score lowest, validation accuracy is still rising when the released schedule
+    ends. The other seeds on Photo are level with plain PyG's one, and near the quoted figure. The
+    probe is not the cause.
   cells: [{task: [node_classification], method: [gae], dataset: [Photo, Computers]}]
-  checks: [variant: probe_standardize=True]
+  checks: [variant: plain PyG, variant: probe_standardize=True]
 
 - title: MaskGAE's released settings collapse on the Amazon graphs
   text: At the released learning rate, training on dense features is unstable, and the loss can stay
@@ -30,31 +32,52 @@
 
 - title: The released settings are the same for every graph
   text: The lrGAE paper says that it tuned each method, while its scripts hold one setting for all
-    graphs. On CiteSeer, plain PyG falls as short with them as we do.
+    graphs. On CiteSeer, plain PyG falls as short with them as we do. A shorter schedule suits
+    S2GAE better there.
   cells:
     - {task: [node_classification], method: [s2gae, maskgae, lrgae7], dataset: [CiteSeer]}
-  checks: [variant: plain PyG]
+  checks: [variant: plain PyG, variant: "epochs=50,eval_every=10"]
 
 - title: Three clusters on PubMed
   text: Some seeds land in a much worse partition, in plain PyG too, so our spread is many times the
     quoted one. The released script's `--runs` repeats k-means on one trained model, which would not
     show that.
   cells: [{task: [clustering], method: [gae, lrgae7, lrgae8], dataset: [PubMed]}]
-  checks: [variant: plain PyG]
+  checks: [variant: plain PyG, variant: normalize_embedding=True]
 
-- title: Other NMI gaps, with no cause found
-  text: We compared our evaluator with the released one and found no fault. Single random starts
-    of k-means, as released, do not close the gaps that we tried. These cells have one to
-    three seeds, and GAE_f on Cora hardly trains at its released settings.
-  cells: [{task: [clustering], preset: [paper]}]
+- title: GAE_f hardly trains
+  text: At its released settings its embeddings stay small, and its clusters are near chance. Without
+    the weight decay it passes the quoted figure.
+  cells: [{task: [clustering], method: [gae_f], dataset: [Cora]}]
+  checks: [variant: weight_decay=0.0]
+
+- title: k-means also sees the lengths of the rows
+  text: A row's length can follow its node's degree more than its class. Scaling the rows to length 1
+    closes most or all of these gaps. The released scripts have such an option, off by default, and
+    we cannot tell whether the paper used it. Clustering has no validation set on which to choose it,
+    so our cells keep the default.
+  cells:
+    - {task: [clustering], method: [gae], dataset: [Computers, CS, Physics], preset: [paper]}
+    - {task: [clustering], method: [lrgae6, lrgae7], dataset: [Computers], preset: [paper]}
+    - {task: [clustering], method: [s2gae], dataset: [PubMed], preset: [paper]}
+  checks: [variant: normalize_embedding=True]
+
+- title: NMI on Physics, with no cause found
+  text: We compared our evaluator with the released one and found no fault, and the same models
+    reproduce their quoted accuracy. Rows of length 1 do worse here. The released script trains
+    one model, so a quoted figure may be one seed's.
+  cells: [{task: [clustering], dataset: [Physics], preset: [paper]}]
+  checks: [variant: normalize_embedding=True]
 
 - title: Our cheap recipes are chosen for the probe, not for k-means
   text: >-
     Clustering takes the recipe of node classification, which on the Amazon graphs is one layer on
     a short schedule for the feature methods. A probe finds the classes in those embeddings, but
     k-means does not. For those, the cause is the recipe: GraphMAE on Photo falls as far with it,
-    and reproduces both its quoted accuracy and its NMI at the authors' settings.
+    and reproduces both its quoted accuracy and its NMI at the authors' settings. Rows of length 1
+    recover part of the loss on the Amazon graphs, and little elsewhere.
   cells: [{task: [clustering], preset: [tuned]}]
+  checks: [variant: normalize_embedding=True]
 
 - title: The best of twenty checkpoints on 188 graphs
   text: On MUTAG one graph is half a point. The released script draws new folds at each checkpoint and
@@ -70,14 +93,29 @@
 
 - title: A smaller training set on DBLP
   text: The quoted autoencoders train their probe on 60% of the nodes, and ours on the public split.
-    Our optimistic reading, on their split, closes part of the gap. The rest is unexplained, and
-    these cells have one seed.
+    Our optimistic reading, on their split, closes part of the gap. That split is random, and over
+    ten seeds of `lrgae8` with `tuned` the reading spans more than what is left, so a cell of one seed
+    cannot settle it.
   cells: [{dataset: [DBLP]}]
 
 - title: AUG-MAE follows its own paper
   text: The released schedule leaves its valid range, so we do not copy it. This is another model
     than the quoted one, on one seed.
   cells: [{method: [augmae], preset: [paper]}]
+  checks: [preset: tuned]
+
+- title: GiGaMAE's links are scored by our rule
+  text: Its released link script does not run, so we score by the dot product, as for the other
+    feature methods. Its loss sees only directions, and with the cosine our cheap recipe closes half
+    of each gap or more.
+  cells: [{task: [link_prediction], method: [gigamae]}]
+  checks: [{preset: tuned, variant: normalize_embedding=True}]
+
+- title: GRACE's released settings are for another split
+  text: Its authors trained their probe on a random tenth of CiteSeer, nearly three times the labels
+    of the public split. The probe's steps are not the cause; one wider layer does better.
+  cells: [{method: [grace], dataset: [CiteSeer], preset: [paper]}]
+  checks: [variant: probe_standardize=True, preset: tuned]
 
 - title: The first autoencoders on CiteSeer
   text: These are Kipf and Welling's settings for links, with 16 columns. The colaGAE paper does not
@@ -92,18 +130,20 @@
   cells:
     - method: [colagae, "colagae[gcn]", "colagae[mlp]", "colagae[gat]", "colagae[sage]",
                "colagae[grace]"]
-  checks: [variant: lr=0.003, preset: tuned]
+  checks: [variant: lr=0.003, variant: input_dropout=0.8, variant: probe_standardize=True,
+           variant: "dropout=0.4,weight_decay=0.005", preset: tuned]
 
-- title: BGRL on Cora, with no cause found
-  text: Its authors released no settings for this graph, and a longer schedule does not help ours.
-    The same code is within the tolerance on CiteSeer, Photo and CS.
-  cells: [{method: [bgrl], dataset: [Cora]}]
-  checks: [variant: epochs=500]
+- title: BGRL has a hundredth of its schedule
+  text: Its authors train for 10,000 epochs, and released no settings for Cora. On Computers they train
+    their probe on twice our share of the labels. Four times our epochs do not help there, and a
+    stronger decay in the probe closes a third of the gap on Cora. The same code is within the
+    tolerance on CiteSeer, Photo and CS.
+  cells: [{method: [bgrl]}]
+  checks: [variant: probe_decay=0.05, variant: "epochs=400,eval_every=100"]
 
 - title: Our cheap recipes are short
-  text: They train a smaller model for a fraction of the authors' epochs, a hundredth for BGRL, so
-    these gaps say little about the papers. The same code reaches quoted figures where we could
-    afford the authors' settings, as with GiGaMAE's links on Cora, GraphMAE on Photo and the
-    feature methods on MUTAG. Most of these cells have no check of their own.
+  text: They train a smaller model for a fraction of the authors' epochs, and on collections they are
+    read at the last epoch, so these gaps say little about the papers. The feature methods reach
+    their quoted figures on MUTAG, where we could afford the authors' settings.
   cells: [{preset: [tuned]}]
-  checks: [variant: epochs=80]
+  checks: [variant: pooling=sum]
