@@ -63,8 +63,8 @@
   checks: [variant: normalize_embedding=True]
 
 - title: NMI on Physics, with no cause found
-  text: We compared our evaluator with the released one and found no fault, and the same models
-    reproduce their quoted accuracy. Rows of length 1 do worse here. The released script trains
+  text: We compared our evaluator with the released one and found no fault, and the same model
+    reproduces its quoted accuracy. Rows of length 1 do worse here. The released script trains
     one model, so a quoted figure may be one seed's.
   cells: [{task: [clustering], dataset: [Physics], preset: [paper]}]
   checks: [variant: normalize_embedding=True]
@@ -95,7 +95,7 @@
   text: The quoted autoencoders train their probe on 60% of the nodes, and ours on the public split.
     Our optimistic reading, on their split, closes part of the gap. That split is random, and over
     ten seeds of `lrgae8` with `tuned` the reading spans more than what is left, so a cell of one seed
-    cannot settle it.
+    cannot settle it. S2GAE also has our cheap recipe.
   cells: [{dataset: [DBLP]}]
 
 - title: AUG-MAE follows its own paper
