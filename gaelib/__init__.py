@@ -11,15 +11,15 @@ _HOMES = {
     "Method": "gaelib.methods",
     "benchmark": "gaelib.experiments.benchmark",
     "compare": "gaelib.experiments.compare",
-    "evaluate": "gaelib.evaluation",
+    "evaluate": "gaelib.tasks",
     "list_methods": "gaelib.methods",
     "load": "gaelib.data.datasets",
     "read_graph": "gaelib.data.reading.read",
-    "read_recipe": "gaelib.methods.recipe_files",
-    "recipe": "gaelib.methods.recipe",
+    "read_recipe": "gaelib.recipes.files",
+    "recipe": "gaelib.recipes",
     "register": "gaelib.methods",
     "results": "gaelib.experiments.records",
-    "split": "gaelib.evaluation",
+    "split": "gaelib.tasks",
     "tune": "gaelib.experiments.tuning",
 }
 __all__ = list(_HOMES)
@@ -28,8 +28,6 @@ if TYPE_CHECKING:
     from gaelib.data.datasets import load as load
     from gaelib.data.reading.read import read_graph as read_graph
     from gaelib.embedder import Embedder as Embedder
-    from gaelib.evaluation import evaluate as evaluate
-    from gaelib.evaluation import split as split
     from gaelib.experiments.benchmark import benchmark as benchmark
     from gaelib.experiments.compare import compare as compare
     from gaelib.experiments.records import results as results
@@ -37,8 +35,10 @@ if TYPE_CHECKING:
     from gaelib.methods import Method as Method
     from gaelib.methods import list_methods as list_methods
     from gaelib.methods import register as register
-    from gaelib.methods.recipe import recipe as recipe
-    from gaelib.methods.recipe_files import read_recipe as read_recipe
+    from gaelib.recipes import recipe as recipe
+    from gaelib.recipes.files import read_recipe as read_recipe
+    from gaelib.tasks import evaluate as evaluate
+    from gaelib.tasks import split as split
 
 
 def __getattr__(name: str) -> Any:

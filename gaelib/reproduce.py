@@ -12,18 +12,19 @@ import papermill
 from nbconvert import HTMLExporter
 
 from gaelib.data.catalogue import NAMES, kind_of_name
-from gaelib.data.kinds import TASK_KINDS
 from gaelib.experiments.grid import check_settings, resolve_seeds
 from gaelib.experiments.records import CELL
 from gaelib.experiments.workers import Workers
 from gaelib.files import NOTEBOOKS, write_text
 from gaelib.methods import METHODS, list_methods
-from gaelib.methods.recipe import PRESETS, method_class
+from gaelib.methods.recipe import method_class
 from gaelib.names import match
 from gaelib.notebook import PLANNING, Planned
 from gaelib.parameters import PROFILES, parse_list, parse_seeds
 from gaelib.progress import TERMINAL
+from gaelib.recipes import PRESETS
 from gaelib.reporting.index import write_index
+from gaelib.tasks import TASKS
 
 # Notebooks on node classification whose subject is a method, and that method.
 STUDIES = {
@@ -112,13 +113,13 @@ def _suited_tables(given: dict[str, Any]) -> dict[str, dict[str, Any]]:
     tables = {"datasets": given}
     for name in table_names():
         task = "node_classification" if name in STUDIES else Path(name).name
-        if task not in TASK_KINDS or (name in STUDIES and not _suits_study(name, given)):
+        if task not in TASKS or (name in STUDIES and not _suits_study(name, given)):
             continue
         own = {
             "datasets": [
-                d for d in given.get("datasets", ()) if kind_of_name(d) == TASK_KINDS[task]
+                d for d in given.get("datasets", ()) if kind_of_name(d) == TASKS[task].kind
             ],
-            "methods": [m for m in given.get("methods", ()) if task in method_class(m).tasks],
+            "methods": [m for m in given.get("methods", ()) if TASKS[task].suits(method_class(m))],
         }
         if all(own[key] for key in own.keys() & given.keys()):
             tables[name] = given | {key: own[key] for key in own.keys() & given.keys()}

@@ -11,10 +11,11 @@ from torch_geometric.data import Batch, Data
 
 import gaelib
 from gaelib.data.convert import as_graph
-from gaelib.evaluation.svm import COSTS, SharedKernelSVM
-from gaelib.methods.recipe import PRESETS, method_class
+from gaelib.methods.recipe import method_class
 from gaelib.nn.batching import graph_batches
 from gaelib.nn.features import dense
+from gaelib.recipes import PRESETS
+from gaelib.tasks.svm import COSTS, SharedKernelSVM
 
 TASK = "graph_classification"
 APPLICABLE = [name for name in gaelib.list_methods() if TASK in method_class(name).tasks]

@@ -14,7 +14,7 @@ from sklearn.exceptions import NotFittedError
 from torch_geometric.utils import to_scipy_sparse_matrix
 
 import gaelib
-from gaelib import link_search, saving
+from gaelib.embedder import link_search, saving
 
 
 def embedder(method="maskgae", **overrides):

@@ -10,9 +10,9 @@ from sklearn.metrics import roc_auc_score
 from torch_geometric.data import Data
 
 import gaelib
-from gaelib.evaluation.base import Reading
-from gaelib.evaluation.links import sample_non_edges
-from gaelib.evaluation.probe import train_probe
+from gaelib.tasks.base import Reading
+from gaelib.tasks.links import sample_non_edges
+from gaelib.tasks.probe import train_probe
 
 
 def complete(nodes, without=0):

@@ -9,9 +9,10 @@ from torch_geometric.utils import to_dense_adj
 import gaelib
 from gaelib.data.kinds import Size
 from gaelib.methods import FLOORS
-from gaelib.methods.recipe import method_class, resolve
+from gaelib.methods.recipe import method_class
 from gaelib.nn import encoder, subgraphs
 from gaelib.nn.features import dense
+from gaelib.recipes import resolve
 
 TASK = "node_classification"
 METHODS = [m for m in gaelib.list_methods() if TASK in method_class(m).tasks and m not in FLOORS]

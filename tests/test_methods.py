@@ -12,10 +12,11 @@ from torch.func import functional_call
 from torch_geometric.nn import ChebConv, GATConv
 
 import gaelib
-from gaelib.data.kinds import NODE_TASKS
 from gaelib.methods import FLOORS, graphmae
-from gaelib.methods.recipe import PRESETS, method_class
+from gaelib.methods.base import NODE_TASKS
+from gaelib.methods.recipe import method_class
 from gaelib.nn.schema import Schema
+from gaelib.recipes import PRESETS
 
 ALL = [name for name in gaelib.list_methods() if not method_class(name).supervised]
 TRAINED = [name for name in ALL if name not in FLOORS]

@@ -10,11 +10,12 @@ from torch_geometric.utils import to_dense_adj
 import gaelib
 from gaelib.methods import gca
 from gaelib.methods.mvgrl import Diffusion
-from gaelib.methods.recipe import PRESETS, method_class
+from gaelib.methods.recipe import method_class
 from gaelib.nn.all_pairs import balanced_bce, cosine_losses
 from gaelib.nn.features import dense
 from gaelib.nn.schema import Schema
 from gaelib.nn.views import dropped, shuffled
+from gaelib.recipes import PRESETS
 from gaelib.reporting import published
 from gaelib.speed.plain_colagae import dense_losses
 

@@ -2,7 +2,8 @@ import pytest
 
 import gaelib
 from gaelib.data.catalogue import NAMES
-from gaelib.methods.recipe import PRESETS, RECIPES, TASKS, recipe_file
+from gaelib.recipes import PRESETS, RECIPES, recipe_file
+from gaelib.tasks import TASKS
 
 
 def test_a_method_and_a_data_set_give_that_pairs_settings():

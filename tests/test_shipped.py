@@ -8,8 +8,8 @@ from gaelib.data.kinds import Size
 from gaelib.experiments.records import SHIPPED, read_store
 from gaelib.experiments.run import Cell
 from gaelib.files import REPORTS
-from gaelib.methods.recipe import resolve
 from gaelib.parameters import parse_settings
+from gaelib.recipes import resolve
 
 
 def test_every_record_has_todays_recipe_and_revisions():

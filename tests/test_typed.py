@@ -12,10 +12,11 @@ from torch_geometric.nn import SAGEConv
 
 import gaelib
 from gaelib.data.convert import as_graph
-from gaelib.evaluation.probe import quality
-from gaelib.methods.recipe import PRESETS, method_class
+from gaelib.methods.recipe import method_class
 from gaelib.nn import edge_loss
 from gaelib.nn.features import dense
+from gaelib.recipes import PRESETS
+from gaelib.tasks.probe import quality
 
 TASK = "hetero_classification"
 APPLICABLE = [name for name in gaelib.list_methods() if TASK in method_class(name).tasks]

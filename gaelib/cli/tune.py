@@ -29,10 +29,10 @@ def tune(
     """Search for a method's settings on validation scores, and write a recipe."""
     import gaelib
     from gaelib.data.catalogue import NAMES, kind_of_name
-    from gaelib.data.kinds import USUAL_TASKS
     from gaelib.extras import require
     from gaelib.names import match
     from gaelib.parameters import parse_list, parse_settings
+    from gaelib.tasks import usual_task
 
     require("optuna", "tune")
     if nodes or label or Path(graph).suffix or Path(graph).is_file():
@@ -40,7 +40,7 @@ def tune(
         usual = "link_prediction" if data.y is None else "node_classification"
     else:
         data = match("data set", graph, NAMES)
-        usual = USUAL_TASKS[kind_of_name(data)]
+        usual = usual_task(kind_of_name(data))
     items = (item.partition("=") for item in search or ())
     space = {key.strip(): parse_list(values) for key, _, values in items} or None
     options: dict[str, Any] = {"search": space, "preset": preset, "device": device or "auto"}

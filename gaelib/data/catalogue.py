@@ -111,7 +111,11 @@ def kind_of_name(name: str) -> str:
     return COLLECTION if loader in collections else TYPED if loader in typed else SINGLE
 
 
+class LoadedName(str):
+    """The name that `load` gives a graph. An equal text that a user typed picks no recipe."""
+
+
 def recipe_name(graph: object) -> str | None:
     """The data set that `load` named this graph after, if it did."""
     name = getattr(graph, "name", None)
-    return name if isinstance(name, str) and name in NAMES else None
+    return name if isinstance(name, LoadedName) else None

@@ -13,7 +13,7 @@ import torch_geometric.datasets
 from filelock import FileLock
 
 from gaelib.data.builtin import BUILT_IN
-from gaelib.data.catalogue import NAMES, SOURCES, Source, data_root
+from gaelib.data.catalogue import NAMES, SOURCES, LoadedName, Source, data_root
 from gaelib.data.ogb import OGB
 from gaelib.names import match
 
@@ -29,7 +29,7 @@ def load(name: str) -> Any:
     """
     name = match("data set", name, NAMES)
     graph = BUILT_IN[name]() if name in BUILT_IN else _load(SOURCES[name])
-    graph.name = name
+    graph.name = LoadedName(name)
     return graph
 
 

@@ -12,11 +12,13 @@ from torch_geometric.data import Data
 from gaelib.data.catalogue import NAMES, kind_of_name, recipe_name
 from gaelib.data.convert import as_graph
 from gaelib.data.datasets import load
-from gaelib.data.kinds import Size, check_kind, kind_of
+from gaelib.data.kinds import Size, kind_of
 from gaelib.methods import METHODS
-from gaelib.methods.recipe import TASKS, Recipe, method_class, resolve
+from gaelib.methods.recipe import Recipe, method_class
 from gaelib.names import match, unknown
+from gaelib.recipes import resolve
 from gaelib.runtime import check_seed
+from gaelib.tasks import TASKS, check_kind
 
 
 @dataclass(eq=False)
@@ -68,7 +70,9 @@ def resolve_grid(
     for task, dataset in product(tasks, sets):
         check_kind(task, dataset.kind, dataset.name)
     pairs = list(product(methods, tasks))
-    applicable = [(method, task) for method, task in pairs if task in method_class(method).tasks]
+    applicable = [
+        (method, task) for method, task in pairs if TASKS[task].suits(method_class(method))
+    ]
     for method, task in pairs if applicable else ():
         if (method, task) not in applicable:
             logging.getLogger("gaelib").warning("%s is not applicable to %s.", method, task)

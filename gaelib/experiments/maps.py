@@ -5,12 +5,12 @@ from typing import Any
 import pandas as pd
 
 from gaelib.data.kinds import size_of
-from gaelib.evaluation.nodes import NodeSplit
-from gaelib.evaluation.separation import tsne_map
 from gaelib.experiments.grid import Dataset
-from gaelib.methods.recipe import resolve
 from gaelib.parameters import parse_settings
+from gaelib.recipes import resolve
 from gaelib.runtime import choose_device
+from gaelib.tasks.nodes import NodeSplit
+from gaelib.tasks.separation import tsne_map
 from gaelib.training import train
 
 

@@ -11,8 +11,6 @@ from typing import Any
 import xxhash
 from torch_geometric.data import Data
 
-from gaelib.evaluation import SPLITS
-from gaelib.evaluation.base import Reading
 from gaelib.experiments.code_hash import code_hash
 from gaelib.experiments.machine import describe_machine, reset_peak_memory
 from gaelib.experiments.records import Record
@@ -21,6 +19,8 @@ from gaelib.methods.recipe import Recipe, method_class
 from gaelib.model import Model
 from gaelib.nn.graph import Graph
 from gaelib.runtime import choose_device, uses_bfloat16
+from gaelib.tasks import TASKS
+from gaelib.tasks.base import Reading
 from gaelib.training import train
 
 CURVE_POINTS = 10
@@ -52,7 +52,7 @@ class Cell:
     @cached_property
     def revisions(self) -> dict[str, int]:
         method = method_class(self.recipe.method)
-        return {"method": method.revision, "protocol": SPLITS[self.task].revision}
+        return {"method": method.revision, "protocol": TASKS[self.task].revision}
 
     @cached_property
     def facts(self) -> dict[str, Any]:
@@ -82,7 +82,7 @@ class Cell:
 def run(cells: list[Cell], data: Data, seed: int, device_name: str) -> list[Record]:
     """Trains once and scores for each of `cells`, which share their settings and training graph."""
     recipe, device = cells[0].recipe, choose_device(device_name)
-    splits = [SPLITS[cell.task].draw(data, seed) for cell in cells]
+    splits = [TASKS[cell.task].draw(data, seed) for cell in cells]
     readings: list[dict[int, Reading]] = [{} for _ in cells]
     scoring_seconds = [0.0 for _ in cells]
 

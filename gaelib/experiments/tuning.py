@@ -19,9 +19,9 @@ from gaelib.experiments.grid import resolve_grid, resolve_seeds
 from gaelib.experiments.run import Cell, run
 from gaelib.extras import require
 from gaelib.files import write_text
-from gaelib.methods.recipe_files import write_recipe
-from gaelib.methods.search_space import search_space
 from gaelib.progress import progress
+from gaelib.recipes.files import write_recipe
+from gaelib.recipes.search_space import search_space
 from gaelib.runtime import choose_device
 
 # Tables report the seeds from 0, so searches keep clear of them.

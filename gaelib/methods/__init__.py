@@ -18,10 +18,14 @@ from gaelib.methods import (
     graphmae,
     graphmae2,
     han,
+    heuristics,
     hgt,
+    hopgae,
     maskgae,
     mvgrl,
     node_frame,
+    pathgae,
+    refined_gae,
     rgcn,
     shgn,
     structure,
@@ -40,10 +44,16 @@ from gaelib.nn.negatives import NEGATIVES
 T = TypeVar("T")
 
 FLOORS = {"raw": floors.Raw, "propagation": floors.Propagation, "untrained": floors.Untrained}
+LINK_FLOORS = {
+    "popularity": heuristics.Popularity,
+    "common_neighbours": heuristics.CommonNeighbours,
+    "resource_allocation": heuristics.ResourceAllocation,
+}
 METHODS: Registry[type[Method]] = Registry(
     "method",
     {
         **FLOORS,
+        **LINK_FLOORS,
         "mlp": supervised.SupervisedMLP,
         "gcn": supervised.SupervisedGCN,
         "gat": supervised.SupervisedGAT,
@@ -84,6 +94,9 @@ METHODS: Registry[type[Method]] = Registry(
         # The rows of the paper's Table 4. Each has a section of its own in the recipe.
         **{f"colagae[{first}]": colagae.ColaGAE for first in ("mlp", "gcn", "gat", "sage")},
         "colagae[grace]": colagae.ColaGRACE,
+        "refined_gae": refined_gae.RefinedGAE,
+        "hopgae": hopgae.HopGAE,
+        "pathgae": pathgae.PathGAE,
     },
 )
 # Keyed by the setting that names one of their entries.

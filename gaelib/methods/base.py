@@ -6,13 +6,16 @@ from typing import Any, ClassVar, NamedTuple
 import torch
 from torch import Tensor, nn
 
-from gaelib.data.kinds import NODE_TASKS
 from gaelib.methods import settings as shared
 from gaelib.nn.decoders import DotDecoder
 from gaelib.nn.encoder import Encoder
 from gaelib.nn.graph import Graph
 from gaelib.nn.schema import Schema
 from gaelib.nn.typed import TypedEncoder
+
+# The ways of training that recipes know. Every task trains as one of them.
+NODE_TASKS = ("link_prediction", "node_classification", "clustering")
+ALL_TASKS = (*NODE_TASKS, "graph_classification", "hetero_classification")
 
 
 class Objective(NamedTuple):

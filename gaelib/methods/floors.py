@@ -3,8 +3,7 @@
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from gaelib.data.kinds import TASK_KINDS
-from gaelib.methods.base import Method, Objective
+from gaelib.methods.base import ALL_TASKS, Method, Objective
 from gaelib.nn.features import dense
 from gaelib.nn.graph import Graph
 from gaelib.nn.typed import TypedGraph
@@ -13,7 +12,7 @@ from gaelib.nn.typed import TypedGraph
 class Untrained(Method):
     """A randomly initialised GCN, or GraphSAGE on a heterogeneous graph."""
 
-    tasks = tuple(TASK_KINDS)
+    tasks = ALL_TASKS
     recipe_file = "floors"
 
     def objectives(self) -> list[Objective]:

@@ -12,8 +12,7 @@ import torch.nn.functional as F
 from pydantic import PositiveInt, model_validator
 from torch import Tensor, nn
 
-from gaelib.data.kinds import TASK_KINDS
-from gaelib.methods.base import Method
+from gaelib.methods.base import ALL_TASKS, Method
 from gaelib.methods.settings import Dropout, Settings, Share, one_of
 from gaelib.nn.decoders import DECODERS, CrossDecoder
 from gaelib.nn.edge_loss import compares_rows, edge_loss
@@ -75,7 +74,7 @@ class EdgeFrame(Method):
     """loss(decoder(z^l_A[v], z^r_B[u])) over hidden edges (v, u) and sampled negatives."""
 
     Settings = EdgeFrameSettings
-    tasks: ClassVar[tuple[str, ...]] = tuple(TASK_KINDS)
+    tasks: ClassVar[tuple[str, ...]] = ALL_TASKS
 
     def build(self) -> None:
         s = self.settings

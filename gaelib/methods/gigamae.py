@@ -4,8 +4,7 @@ import torch
 from pydantic import PositiveFloat, PositiveInt
 from torch import Tensor, nn
 
-from gaelib.data.kinds import NODE_TASKS
-from gaelib.methods.base import Method
+from gaelib.methods.base import NODE_TASKS, Method
 from gaelib.methods.settings import Settings, Share
 from gaelib.nn.features import zero_rows
 from gaelib.nn.graph import Graph

@@ -12,9 +12,9 @@ import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from gaelib.evaluation.separation import map_sample, tsne_map
 from gaelib.reporting.scores import column_titles, row_titles
 from gaelib.reporting.verdicts import against_published, published, table_runs
+from gaelib.tasks.separation import map_sample, tsne_map
 
 OURS, QUOTED, OPTIMISTIC = "#0173b2", "#d55e00", "#555555"
 PANELS_PER_ROW = 4

@@ -1,12 +1,12 @@
 """Our figures beside the published ones, with a verdict for each cell."""
 
 import shlex
-from pathlib import Path
 
 import pandas as pd
 
+from gaelib.files import REPORTS
 from gaelib.methods import FLOORS, METHODS, list_methods, supervised_methods
-from gaelib.methods.recipe import PRESETS
+from gaelib.recipes import PRESETS
 
 KEYS = ["task", "method", "dataset", "metric"]
 AUTHORS = ("released", "described")
@@ -21,7 +21,7 @@ ROW_ALIASES = {"colagae[gcn]": "colagae"}  # a published row, and the method tha
 
 def published(paper: str | None = None, table: int | None = None) -> pd.DataFrame:
     """The figures quoted from the papers' result tables."""
-    figures = pd.read_csv(Path(__file__).with_name("published.csv")).fillna({"note": ""})
+    figures = pd.read_csv(REPORTS / "gaelib_papers" / "published.csv").fillna({"note": ""})
     if paper is not None:
         figures = figures[figures["paper"] == paper]
     return figures if table is None else figures[figures["table"] == table]

@@ -11,7 +11,6 @@ import torch
 
 import gaelib
 from gaelib.data.catalogue import COLLECTION, TYPED, kind_of_name
-from gaelib.data.kinds import USUAL_TASKS
 from gaelib.embedder import Embedder
 from gaelib.experiments.benchmark import benchmark
 from gaelib.experiments.machine import describe_machine, reset_peak_memory
@@ -19,6 +18,7 @@ from gaelib.methods.recipe import method_class
 from gaelib.runtime import choose_device, uses_bfloat16
 from gaelib.speed import plain_pyg, plain_tasks
 from gaelib.speed.plain_colagae import ColaGAE
+from gaelib.tasks import usual_task
 
 
 def _baseline(method: str, graph: Any, recipe: Any, device: torch.device) -> list[float]:
@@ -34,7 +34,7 @@ def _baseline(method: str, graph: Any, recipe: Any, device: torch.device) -> lis
 
 
 def measure(method: str, graph: Any, job: dict[str, Any]) -> dict[str, Any]:
-    device, task = choose_device(job["device"]), USUAL_TASKS[kind_of_name(graph.name)]
+    device, task = choose_device(job["device"]), usual_task(kind_of_name(graph.name))
     settings = job["settings"] | ({"epochs": job["steps"]} if job["steps"] else {})
     recipe = gaelib.recipe(method, graph.name, task, **settings).settings
     reset_peak_memory(device)

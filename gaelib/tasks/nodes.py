@@ -10,12 +10,12 @@ from torch import Tensor
 from torch_geometric.data import Data
 
 from gaelib.data.clean import fingerprint
-from gaelib.evaluation.base import Reading, Scores, Split, class_labels, unlabelled
-from gaelib.evaluation.probe import metric_name, probe_quality, quality, train_probe
-from gaelib.evaluation.separation import map_sample, silhouettes
 from gaelib.methods.settings import ProbeSettings
 from gaelib.model import Model
 from gaelib.nn.graph import Graph
+from gaelib.tasks.base import Reading, Scores, Split, class_labels, unlabelled
+from gaelib.tasks.probe import metric_name, probe_quality, quality, train_probe
+from gaelib.tasks.separation import map_sample, silhouettes
 
 MASKS = "train_mask", "val_mask", "test_mask"
 SHARES = 0.1, 0.1  # training and validation

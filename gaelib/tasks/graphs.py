@@ -11,10 +11,11 @@ from sklearn.model_selection import StratifiedKFold
 from torch import Tensor
 from torch_geometric.data import Data
 
+from gaelib.data.catalogue import COLLECTION
 from gaelib.data.clean import fingerprint
-from gaelib.evaluation.base import Reading, Split, class_labels, unlabelled
-from gaelib.evaluation.svm import MOST_GRAPHS, SharedKernelSVM
 from gaelib.methods.settings import ProbeSettings
+from gaelib.tasks.base import Reading, Split, class_labels, unlabelled
+from gaelib.tasks.svm import MOST_GRAPHS, SharedKernelSVM
 
 FOLDS = 10
 
@@ -26,6 +27,7 @@ class GraphSplit(Split):
     labels: Tensor
     fold: Tensor
 
+    kind, trains_as = COLLECTION, "graph_classification"
     stops_on_validation = False
 
     @classmethod

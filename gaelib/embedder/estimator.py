@@ -1,42 +1,32 @@
 """Embedding a graph and suggesting its missing links, in scikit-learn's manner."""
 
 import os
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, Self
 
-import numpy as np
 import pandas as pd
 import torch
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 from torch_geometric.data import Data
 
-from gaelib import saving
-from gaelib.data.catalogue import COLLECTION, SINGLE, TYPED, recipe_name
+from gaelib.data.catalogue import COLLECTION, TYPED, recipe_name
 from gaelib.data.convert import as_graph
-from gaelib.data.kinds import TASK_KINDS, USUAL_TASKS, check_kind, kind_of, size_of
-from gaelib.data.node_ids import node_ids, pair_positions, positions_of
-from gaelib.evaluation import split
-from gaelib.evaluation.base import Scores
-from gaelib.link_search import LinkSearch
+from gaelib.data.kinds import kind_of, size_of
+from gaelib.data.node_ids import node_ids
+from gaelib.embedder import saving
+from gaelib.embedder.links import Links, single_graph
 from gaelib.methods import METHODS
-from gaelib.methods.recipe import method_class, resolve
-from gaelib.model import score_pairs
+from gaelib.methods.recipe import method_class
 from gaelib.names import match
 from gaelib.nn.graph import Graph
+from gaelib.recipes import resolve
 from gaelib.runtime import choose_device
+from gaelib.tasks import TASKS, check_kind, usual_task
 from gaelib.training import train
 
 
-def _single(graph: Any) -> Data:
-    data = as_graph(graph)
-    if kind_of(data) != SINGLE:
-        raise ValueError(f"Node ids and links need {SINGLE}, but this is {kind_of(data)}.")
-    return data
-
-
-class Embedder(BaseEstimator):
+class Embedder(Links, BaseEstimator):
     """Trains a method on a graph, and embeds that graph or others.
 
     A graph is a PyG or networkx graph, a pandas edge table or a SciPy sparse matrix; or a list
@@ -72,8 +62,8 @@ class Embedder(BaseEstimator):
         if kind_of(data) == COLLECTION and len(data.graph_ptr) == 2:
             raise ValueError("This collection has one graph. To embed its nodes, pass graphs[0].")
         # The default task stands for the usual one of whatever kind of graph this is.
-        usual = USUAL_TASKS[kind_of(data)] if self.task == "node_classification" else None
-        task = match("task", usual or self.task, TASK_KINDS)
+        usual = usual_task(kind_of(data)) if self.task == "node_classification" else None
+        task = match("task", usual or self.task, TASKS)
         check_kind(task, kind_of(data))
         if method_class(METHODS.adopt(self.method)).supervised:
             raise ValueError(f"{self.method} is trained on labels. Score it with gaelib.benchmark.")
@@ -103,42 +93,9 @@ class Embedder(BaseEstimator):
 
     def transform_frame(self, graph: Any) -> pd.DataFrame:
         """`transform` as a table, indexed by the nodes' ids."""
-        data = _single(graph)
+        data = single_graph(graph)
         index = pd.Index(node_ids(data), name="id", tupleize_cols=False)
         return pd.DataFrame(self._transform(data), index, copy=False).add_prefix("z")
-
-    def score_links(self, graph: Any, pairs: Any) -> np.ndarray:
-        """One logit for each pair of ids; higher is likelier. A tensor is read as an edge_index."""
-        data = _single(graph)
-        view, places = self._view(data), pair_positions(data, pairs)
-        decoder = self.model_.method.edge_decoder
-        return score_pairs(decoder, *self.model_.link_ends(view), places).numpy()
-
-    def predict_links(self, graph: Any, k: int = 10, nodes: Iterable | None = None) -> pd.DataFrame:
-        """The `k` likeliest missing links, overall or for each of `nodes`."""
-        if not isinstance(k, int | np.integer) or k < 1:
-            raise ValueError(f"k must be a positive whole number, not {k!r}.")
-        data = _single(graph)
-        view = self._view(data)
-        decoder = self.model_.method.edge_decoder
-        search = LinkSearch(decoder, *self.model_.link_ends(view), view.edges)
-        if nodes is None:
-            pairs, scores = search.overall(k)
-        else:
-            pairs, scores = search.for_nodes(positions_of(data, nodes), k)
-        source, target = node_ids(data)[pairs.cpu().numpy()]
-        return pd.DataFrame({"source": source, "target": target, "score": scores.cpu().numpy()})
-
-    def held_out_scores(self, graph: Any) -> Scores:
-        """The AUC and AP to expect of this model's links.
-
-        The model itself may have seen every edge, so a twin with its recipe is trained without a
-        random 15% of them, and scored on the test part.
-        """
-        check_is_fitted(self)
-        links = split("link_prediction", self._aligned(as_graph(graph)), self.seed)
-        twin, _ = train(self.model_.recipe, links.graph, self.seed, choose_device(self.device))
-        return links.read(twin, twin.view(links.graph)).test
 
     def save(self, folder: str | os.PathLike) -> None:
         check_is_fitted(self)

@@ -9,8 +9,8 @@ from torch import Tensor
 from torch_geometric.data import Data
 
 from gaelib.data.clean import fingerprint
-from gaelib.evaluation.base import Reading, Split, class_labels, unlabelled
 from gaelib.methods.settings import ProbeSettings
+from gaelib.tasks.base import Reading, Split, class_labels, unlabelled
 
 STARTS = 10
 
@@ -20,6 +20,8 @@ class ClusterSplit(Split):
     """Every node is clustered, so there is no validation set and the last epoch counts."""
 
     labels: Tensor
+
+    trains_as = "clustering"
 
     @classmethod
     def draw(cls, graph: Data, seed: int) -> "ClusterSplit":

@@ -6,31 +6,46 @@ import numpy as np
 import torch
 
 from gaelib.data.convert import as_graph
-from gaelib.data.kinds import check_kind, kind_of
-from gaelib.evaluation.base import Scores, Split
-from gaelib.evaluation.clusters import ClusterSplit
-from gaelib.evaluation.graphs import GraphSplit
-from gaelib.evaluation.hetero import HeteroSplit
-from gaelib.evaluation.links import LinkSplit
-from gaelib.evaluation.nodes import NodeSplit
+from gaelib.data.kinds import kind_of
 from gaelib.methods.settings import ProbeSettings
-from gaelib.names import match, unknown
+from gaelib.names import Registry, match, unknown
 from gaelib.runtime import check_seed
+from gaelib.tasks.base import Scores, Split
+from gaelib.tasks.clusters import ClusterSplit
+from gaelib.tasks.graphs import GraphSplit
+from gaelib.tasks.hetero import HeteroSplit
+from gaelib.tasks.links import LinkSplit
+from gaelib.tasks.nodes import NodeSplit
+from gaelib.tasks.ranking import RankingSplit
 
-SPLITS: dict[str, type[Split]] = {
-    "link_prediction": LinkSplit,
-    "node_classification": NodeSplit,
-    "clustering": ClusterSplit,
-    "graph_classification": GraphSplit,
-    "hetero_classification": HeteroSplit,
-}
+TASKS: Registry[type[Split]] = Registry(
+    "task",
+    {
+        "node_classification": NodeSplit,
+        "link_prediction": LinkSplit,
+        "link_ranking": RankingSplit,
+        "clustering": ClusterSplit,
+        "graph_classification": GraphSplit,
+        "hetero_classification": HeteroSplit,
+    },
+)
+
+
+def usual_task(kind: str) -> str:
+    """The task that scores the vectors of this kind of graph."""
+    return next(name for name, task in TASKS.items() if task.kind == kind)
+
+
+def check_kind(task: str, kind: str, name: str = "this") -> None:
+    if TASKS[task].kind != kind:
+        raise ValueError(f"{task} needs {TASKS[task].kind}, but {name} is {kind}.")
 
 
 def split(task: str, graph: Any, seed: int = 0) -> Split:
     """The split that `benchmark` uses for this task, graph and seed. Train on its `graph`."""
-    task, data = match("task", task, SPLITS), as_graph(graph)
+    task, data = match("task", task, TASKS), as_graph(graph)
     check_kind(task, kind_of(data))
-    return SPLITS[task].draw(data, check_seed(seed))
+    return TASKS[task].draw(data, check_seed(seed))
 
 
 def evaluate(split: Split, embeddings: Any, **probe: Any) -> Scores:

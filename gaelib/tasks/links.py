@@ -11,11 +11,11 @@ from torch import Tensor, nn
 from torch_geometric.data import Data
 
 from gaelib.data.clean import fingerprint, undirected
-from gaelib.evaluation.base import Reading, Scores, Split, unlabelled
 from gaelib.methods.settings import ProbeSettings
 from gaelib.model import Model, score_pairs
 from gaelib.nn.decoders import DotDecoder
 from gaelib.nn.graph import Graph
+from gaelib.tasks.base import Reading, Scores, Split, unlabelled
 
 VALIDATION_SHARE, TEST_SHARE = 0.05, 0.10
 
@@ -42,6 +42,7 @@ class LinkSplit(Split):
     # Seen only by the optimistic reading.
     graph_with_validation: Data
 
+    trains_as = "link_prediction"
     released_code_peeks = False
 
     @classmethod

@@ -7,10 +7,11 @@ import torch
 from torch import Tensor
 from torch_geometric.data import Data, HeteroData
 
-from gaelib.evaluation.base import Reading
-from gaelib.evaluation.nodes import NodeSplit, shuffled_parts
+from gaelib.data.catalogue import TYPED
 from gaelib.model import Model
 from gaelib.nn.graph import Graph
+from gaelib.tasks.base import Reading
+from gaelib.tasks.nodes import NodeSplit, shuffled_parts
 
 VALIDATION_SHARE = 0.2
 RELEASED_SHARES = 0.6, 0.2
@@ -21,6 +22,8 @@ class HeteroSplit(NodeSplit):
     """Node numbers count within the type `target`. A fifth of given training labels validate."""
 
     target: str
+
+    kind, trains_as = TYPED, "hetero_classification"
 
     @classmethod
     def draw(cls, graph: HeteroData, seed: int) -> "HeteroSplit":

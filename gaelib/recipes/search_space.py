@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from gaelib.methods.recipe import Recipe, method_class, recipe_file, validate
+from gaelib.methods.recipe import Recipe, method_class, validate
 from gaelib.methods.settings import ProbeSettings
+from gaelib.recipes import recipe_file
 
 # For a method whose recipe file has no `search` of its own; it takes the settings that it has.
 USUAL: dict[str, list[Any]] = {

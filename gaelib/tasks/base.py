@@ -8,6 +8,8 @@ import torch
 from torch import Tensor
 from torch_geometric.data import Data
 
+from gaelib.data.catalogue import SINGLE
+from gaelib.methods.base import Method
 from gaelib.methods.settings import ProbeSettings
 from gaelib.model import Model
 from gaelib.nn.graph import Graph
@@ -32,11 +34,18 @@ class Split(ABC):
     graph: Data
     seed: int
 
+    kind: ClassVar[str] = SINGLE  # the graphs that the task suits
+    # The task whose methods and recipes serve this one.
+    trains_as: ClassVar[str] = "node_classification"
     # Raise this when a change to the protocol moves scores: stored runs are then redone.
     revision: ClassVar[int] = 1
     # Whether the released scripts report their best test score over the checkpoints.
     released_code_peeks: ClassVar[bool] = True
     stops_on_validation: ClassVar[bool] = True
+
+    @classmethod
+    def suits(cls, method: type[Method]) -> bool:
+        return cls.trains_as in method.tasks
 
     @property
     def rows(self) -> int:

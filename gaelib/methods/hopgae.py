@@ -1,0 +1,7 @@
+"""HopGAE."""
+
+from gaelib.methods.maskgae import MaskGAE
+
+
+class HopGAE(MaskGAE):
+    pass

@@ -1,0 +1,7 @@
+"""PathGAE."""
+
+from gaelib.methods.maskgae import MaskGAE
+
+
+class PathGAE(MaskGAE):
+    pass

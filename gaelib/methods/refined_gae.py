@@ -1,0 +1,7 @@
+"""RefinedGAE."""
+
+from gaelib.methods.maskgae import MaskGAE
+
+
+class RefinedGAE(MaskGAE):
+    pass

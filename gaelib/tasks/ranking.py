@@ -1,0 +1,7 @@
+"""Link ranking."""
+
+from gaelib.tasks.links import LinkSplit
+
+
+class RankingSplit(LinkSplit):
+    pass

@@ -1,0 +1,1 @@
+"""What is particular to the two papers: quoted figures, verdicts, and the runs that they lack."""
