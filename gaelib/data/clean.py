@@ -8,12 +8,16 @@ import xxhash
 from torch import Tensor
 from torch_geometric.data import Data, HeteroData
 
+# For each edge: when its pair was last and first seen, and how often.
+EDGE_TIMES = "edge_time", "edge_first_time", "edge_count"
+
 
 def clean(graph: Data) -> Data:
     """A shallow copy with float32 features, and undirected, sorted edges with no loop or repeat."""
-    if not isinstance(graph, Data) or graph.edge_index is None:
+    if not isinstance(graph, Data) or (graph.edge_index is None and "adj_t" not in graph):
         raise ValueError(f"Expected a PyG graph with an edge_index, got {type(graph).__name__}.")
     graph = copy(graph).cpu()
+    _adopt_other_names(graph)
     if graph.x is not None:
         graph.x = clean_features(graph.x)
     if "num_nodes" not in graph:
@@ -23,9 +27,29 @@ def clean(graph: Data) -> Data:
         raise ValueError(f"x has {len(graph.x)} rows, but the graph has {graph.num_nodes} nodes.")
     edges = clean_edges(graph.edge_index, graph.num_nodes, graph.num_nodes)
     weight = clean_weights(graph.edge_weight, edges)
-    graph.edge_index, graph.edge_weight = undirected(edges, weight, graph.num_nodes)
+    timed = "edge_time" in graph
+    graph.edge_index, order, is_first = _merged_edges(edges, weight, graph.num_nodes, timed)
+    graph.edge_weight = _merged_weights(weight, order, is_first)
+    if timed:
+        _merge_times(graph, edges.shape[1], order, is_first)
     del graph.edge_attr
     return graph
+
+
+def _adopt_other_names(graph: Data) -> None:
+    """PyG's `ToSparseTensor` puts edges in `adj_t`, and `from_networkx` weights in `weight`."""
+    if graph.edge_index is None:
+        matrix = graph.adj_t
+        matrix = matrix if isinstance(matrix, Tensor) else matrix.to_torch_sparse_coo_tensor()
+        matrix = matrix.to_sparse_coo().coalesce()
+        graph.edge_index, graph.num_nodes = matrix.indices().flip(0), len(matrix)
+        if matrix.values().dim() == 1 and (matrix.values() != 1).any():
+            graph.edge_weight = matrix.values()
+        del graph.adj_t
+    weight = getattr(graph, "weight", None)
+    is_per_edge = isinstance(weight, Tensor) and weight.numel() == graph.edge_index.shape[-1]
+    if graph.edge_weight is None and is_per_edge:
+        graph.edge_weight = graph.pop("weight")
 
 
 def clean_features(x: Tensor) -> Tensor:
@@ -69,6 +93,15 @@ def undirected(
 
     Repeats in one direction add their weights; the two directions are averaged.
     """
+    merged, order, is_first = _merged_edges(edge_index, weight, nodes, False)
+    return merged, _merged_weights(weight, order, is_first)
+
+
+def _merged_edges(
+    edge_index: Tensor, weight: Tensor | None, nodes: int, with_order: bool
+) -> tuple[Tensor, np.ndarray, np.ndarray]:
+    """The edges, where each sorted copy came from (mirrors count on from the last edge), and
+    which copies are the first of their kind."""
     # Each directed edge becomes one integer, since NumPy's vectorised sort of plain integers is
     # several times as fast as any sort that carries a payload.
     ends, bits = edge_index.long().numpy(), max(nodes - 1, 1).bit_length()
@@ -80,8 +113,9 @@ def undirected(
     dropped = np.flatnonzero(~real)
     keys[:, dropped] = -1
     keys = keys.reshape(-1)
-    if weight is None:
+    if weight is None and not with_order:
         keys.sort()
+        order = keys[:0]
     else:
         order = _sort_with_order(keys, 2 * bits)
     keys = keys[2 * len(dropped) :]
@@ -91,11 +125,7 @@ def undirected(
     keys = keys if is_first.all() else keys[is_first]
     np.right_shift(keys, bits, out=merged[0])
     np.bitwise_and(keys, (1 << bits) - 1, out=merged[1])
-    if weight is None:
-        return torch.from_numpy(merged), None
-    order = order[2 * len(dropped) :]
-    values = weight.detach().numpy().take(order, mode="wrap")
-    return torch.from_numpy(merged), torch.from_numpy(_merge(values, order < len(real), is_first))
+    return torch.from_numpy(merged), order[2 * len(dropped) :], is_first
 
 
 def _sort_with_order(keys: np.ndarray, key_bits: int) -> np.ndarray:
@@ -114,8 +144,13 @@ def _sort_with_order(keys: np.ndarray, key_bits: int) -> np.ndarray:
     return order
 
 
-def _merge(values: np.ndarray, is_forward: np.ndarray, is_first: np.ndarray) -> np.ndarray:
+def _merged_weights(
+    weight: Tensor | None, order: np.ndarray, is_first: np.ndarray
+) -> Tensor | None:
     """One weight for each run of equal edges, in which the forward ones come first."""
+    if weight is None:
+        return None
+    values, is_forward = weight.detach().numpy().take(order, mode="wrap"), order < len(weight)
     merged = values[is_first]
     in_run = ~is_first
     in_run[:-1] |= ~is_first[1:]
@@ -126,7 +161,26 @@ def _merge(values: np.ndarray, is_forward: np.ndarray, is_first: np.ndarray) -> 
     sums = np.bincount(2 * run + is_forward[members], values[members], 2 * starts.sum())
     sums = sums.reshape(-1, 2)
     merged[in_run[is_first]] = sums.sum(1) / (sums > 0).sum(1)
-    return merged
+    return torch.from_numpy(merged)
+
+
+def _merge_times(graph: Data, edges: int, order: np.ndarray, is_first: np.ndarray) -> None:
+    given = {key: graph[key] for key in EDGE_TIMES if key in graph}
+    for key, values in given.items():
+        values = torch.as_tensor(values).detach().double().flatten()
+        if len(values) != edges or not values.isfinite().all():
+            raise ValueError(f"{key} must hold a finite number for each of the {edges} edges.")
+        given[key] = values.numpy().take(order, mode="wrap")
+    repeats = np.flatnonzero(~is_first)
+    runs = repeats - np.arange(1, len(repeats) + 1)
+    # Counts that are there already stand on both directions of an edge, so they must not add up.
+    count = np.maximum if "edge_count" in given else np.add
+    defaults = given["edge_time"], given["edge_time"], np.ones(len(order))
+    for key, default, merge in zip(EDGE_TIMES, defaults, (np.maximum, np.minimum, count)):
+        values = given.get(key, default)
+        merged = values[is_first]
+        merge.at(merged, runs, values[repeats])
+        graph[key] = torch.from_numpy(merged)
 
 
 def fingerprint(*parts: Tensor | None) -> str:

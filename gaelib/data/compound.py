@@ -1,13 +1,21 @@
-"""Cleaning collections of graphs and heterogeneous graphs."""
+"""Cleaning collections of graphs, the parts of a link split, and heterogeneous graphs."""
 
 from collections.abc import Sequence
 
 import torch
 import torch.nn.functional as F
+from torch import Tensor
 from torch_geometric.data import Data, HeteroData
 from torch_geometric.utils import coalesce
 
-from gaelib.data.clean import clean, clean_edges, clean_features, clean_weights
+from gaelib.data.clean import (
+    EDGE_TIMES,
+    clean,
+    clean_edges,
+    clean_features,
+    clean_weights,
+    undirected,
+)
 
 
 def union(graphs: Sequence[Data], name: str | None) -> Data:
@@ -38,6 +46,38 @@ def union(graphs: Sequence[Data], name: str | None) -> Data:
 
 def _columns(graph: Data) -> tuple:
     return graph.x is not None and graph.x.shape[1:], list(getattr(graph, "feature_names", ()))
+
+
+def is_link_split(parts: Sequence) -> bool:
+    """Whether these are the three graphs that PyG's `RandomLinkSplit` returns."""
+    marks = {"edge_label_index", "pos_edge_label_index"}
+    marked = (isinstance(part, Data) and marks & set(part.keys()) for part in parts)
+    return len(parts) == 3 and all(marked)
+
+
+def join_link_split(train: Data, val: Data, test: Data) -> Data:
+    """The whole graph, with `val_pairs`, `val_labels`, `test_pairs` and `test_labels`."""
+    whole = clean(train)
+    for key in [key for key in whole.to_dict() if "edge_label" in key or key in EDGE_TIMES]:
+        del whole[key]
+    labelled = [_labelled_pairs(part) for part in (train, val, test)]
+    (whole.val_pairs, whole.val_labels), (whole.test_pairs, whole.test_labels) = labelled[1:]
+    positives = torch.cat([pairs[:, labels > 0] for pairs, labels in labelled], 1)
+    added, _ = undirected(positives, None, nodes := whole.num_nodes)
+    known = whole.edge_index[0] * nodes + whole.edge_index[1]
+    added = added[:, ~torch.isin(added[0] * nodes + added[1], known)]
+    whole.edge_index = torch.cat([whole.edge_index, added], 1)
+    if (weight := whole.edge_weight) is not None:  # the split keeps no weight of a held-out edge
+        whole.edge_weight = torch.cat([weight, weight.mean().expand(added.shape[1])])
+    return clean(whole)
+
+
+def _labelled_pairs(part: Data) -> tuple[Tensor, Tensor]:
+    if "edge_label_index" in part:
+        return part.edge_label_index.cpu(), (part.edge_label > 0).float().cpu()
+    positives = part.pos_edge_label_index
+    pairs = torch.cat([positives, getattr(part, "neg_edge_label_index", positives[:, :0])], 1)
+    return pairs.cpu(), (torch.arange(pairs.shape[1]) < positives.shape[1]).float()
 
 
 def clean_typed(graph: HeteroData) -> HeteroData:
