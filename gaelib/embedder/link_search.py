@@ -54,7 +54,7 @@ class LinkSearch:
 
     @torch.no_grad()
     def for_nodes(self, sources: Tensor, k: int) -> Links:
-        """The best `k` targets of each source; always exact. A pair is listed once."""
+        """The best `k` targets of each source; always exact."""
         nodes = torch.arange(len(self.left), device=self.left.device)
         found = [(nodes.new_empty(2, 0), self.left.new_empty(0))]
         for rows, _, table in self._tables(sources.to(nodes.device), nodes, upper=False):
@@ -63,12 +63,7 @@ class LinkSearch:
             found.append((pairs, scores))
         pairs = torch.cat([pairs for pairs, _ in found], 1)
         scores = torch.cat([scores.flatten() for _, scores in found])
-        unique, groups = self._keys(pairs).unique(return_inverse=True)
-        places = torch.arange(len(groups), device=nodes.device)
-        first = torch.zeros_like(unique).scatter_reduce(
-            0, groups, places, "amin", include_self=False
-        )
-        kept = (places == first[groups]) & scores.isfinite()
+        kept = scores.isfinite()
         return pairs[:, kept], scores[kept]
 
     def _tables(
@@ -80,9 +75,12 @@ class LinkSearch:
         column_of[targets] = torch.arange(len(targets), device=targets.device)
         for start in progress(range(0, len(sources), ROWS_PER_BLOCK), "searching links"):
             rows, first = sources[start : start + ROWS_PER_BLOCK], start if upper else 0
-            table = self._table(self.left[rows], right[first:], flipped=False)
+            # Blocks of one shape round alike, so near ties do not depend on who else is asked for.
+            full = rows[torch.arange(ROWS_PER_BLOCK) % len(rows)]
+            table = self._table(self.left[full], right[first:], flipped=False)
             if self.left is not self.right or not getattr(self.decoder, "table", None):
-                table = (table + self._table(self.right[rows], left[first:], flipped=True)) / 2
+                table = (table + self._table(self.right[full], left[first:], flipped=True)) / 2
+            table = table[: len(rows)]
             known = self.edges.looped.index_rows(rows).pattern
             columns = column_of[known.col] - first
             table[known.row[columns >= 0], columns[columns >= 0]] = -torch.inf
