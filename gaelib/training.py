@@ -66,7 +66,9 @@ def train(
         for epoch in progress(range(1, epochs + 1), recipe.method):
             start = time.perf_counter()
             model.train().method.progress = (epoch - 1) / epochs
-            steps = _batches(graph, settings)
+            _set_rates(objectives, model.method.lr_factor())
+            batches = _batches(graph, settings)
+            steps = (batch for batch in batches for _ in range(model.method.steps(batch)))
             loss = fmean(_step(model.method, objectives, batch) for batch in steps)
             if not math.isfinite(loss):
                 raise FloatingPointError(
@@ -118,6 +120,12 @@ def _batches(graph: Graph, settings: Settings) -> Iterable[Graph]:
     else:
         return [graph]
     return (part for part in parts if len(part.edges))
+
+
+def _set_rates(objectives: list[Objective], factor: float | None) -> None:
+    for objective in objectives if factor is not None else ():
+        for group in objective.optimizer.param_groups:
+            group["lr"] = group.setdefault("initial_lr", group["lr"]) * factor
 
 
 def _step(method: Method, objectives: list[Objective], graph: Graph) -> float:

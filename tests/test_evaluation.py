@@ -12,7 +12,7 @@ from torch_geometric.data import Data
 import gaelib
 from gaelib.tasks.base import Reading
 from gaelib.tasks.links import sample_non_edges
-from gaelib.tasks.probe import train_probe
+from gaelib.tasks.released_probe import train_probe
 
 
 def complete(nodes, without=0):

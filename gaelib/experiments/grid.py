@@ -48,7 +48,8 @@ class Request:
     overrides: dict[str, Any]
 
     def recipe(self, dataset: Dataset, size: Size | None = None) -> Recipe:
-        return resolve(self.method, dataset.known_as, self.task, self.preset, self.overrides, size)
+        where = self.method, dataset.known_as, self.task, self.preset
+        return resolve(*where, self.overrides, size, dataset.name)
 
 
 def resolve_seeds(seeds: int | Iterable[int]) -> list[int]:

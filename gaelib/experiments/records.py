@@ -11,12 +11,13 @@ import pandas as pd
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from gaelib.files import REPORTS, damaged, write_text
+from gaelib.tasks import TASKS
 
 SHIPPED = REPORTS / "runs"
 CELL = ["task", "method", "dataset", "preset", "variant"]
 COLUMNS = [
     *CELL, "seed", "metric", "value", "optimistic", "validation", "epoch", "epochs", "seconds",
-    "step_ms", "source", "device", "precision", "split",
+    "step_ms", "source", "device", "precision", "split", "current",
 ]  # fmt: skip
 
 
@@ -57,6 +58,12 @@ class Record(BaseModel):
     versions: dict[str, str]
     created: datetime
 
+    @property
+    def current(self) -> bool:
+        """Whether the run was scored by today's protocol. Only such runs are ranked."""
+        task = TASKS.get(self.task)
+        return task is None or self.revisions["protocol"] >= task.revision
+
 
 def record_path(store: Path, task: str, dataset: str, method: str, setup: str, seed: int) -> Path:
     """The names are for people; the hash `setup` alone tells runs apart."""
@@ -85,7 +92,13 @@ def read_store(store: str | os.PathLike) -> list[Record]:
 
 def as_frame(records: Iterable[Record]) -> pd.DataFrame:
     rows = [
-        dict(record) | {"metric": metric, "value": value, "optimistic": record.optimistic[metric]}
+        dict(record)
+        | {
+            "metric": metric,
+            "value": value,
+            "optimistic": record.optimistic[metric],
+            "current": record.current,
+        }
         for record in records
         for metric, value in record.value.items()
     ]

@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 from functools import cached_property
 from typing import Any
 
+import torch
 import xxhash
 from torch_geometric.data import Data
 
@@ -85,24 +86,28 @@ def run(cells: list[Cell], data: Data, seed: int, device_name: str) -> list[Reco
     splits = [TASKS[cell.task].draw(data, seed) for cell in cells]
     readings: list[dict[int, Reading]] = [{} for _ in cells]
     scoring_seconds = [0.0 for _ in cells]
+    # On one thread, processor time leaves out pauses and whatever else the machine is doing.
+    alone = device.type == "cpu" and torch.get_num_threads() == 1
+    clock = time.thread_time if alone else time.perf_counter
 
     def checkpoint(model: Model, graph: Graph, epoch: int) -> bool:
         for index, split in enumerate(splits):
-            start = time.perf_counter()
+            start = clock()
             readings[index][epoch] = split.read(model, graph)
-            scoring_seconds[index] += time.perf_counter() - start
+            scoring_seconds[index] += clock() - start
         patience = recipe.settings.patience
-        return patience > 0 and epoch - splits[0].choose(readings[0])[0] >= patience
+        return patience > 0 and epoch - splits[0].choose(readings[0]) >= patience
 
     reset_peak_memory(device)
-    start = time.perf_counter()
+    start = clock()
     _, history = train(recipe, splits[0].graph, seed, device, checkpoint)
-    training_seconds = time.perf_counter() - start - sum(scoring_seconds)
+    training_seconds = clock() - start - sum(scoring_seconds)
 
     records = []
     for cell, split, read, seconds in zip(cells, splits, readings, scoring_seconds):
-        epoch, optimistic = split.choose(read)
-        extras = split.extras(read[epoch])
+        start = clock()
+        epoch, final = split.conclude(read)
+        seconds += clock() - start
         validation = {e: r.validation for e, r in read.items() if r.validation is not None}
         step = statistics.median(history.seconds) if history.seconds else None
         record = Record(
@@ -110,9 +115,9 @@ def run(cells: list[Cell], data: Data, seed: int, device_name: str) -> list[Reco
             **describe_machine(device),
             seed=seed,
             split=split.fingerprint,
-            value=read[epoch].test | extras,
-            optimistic=optimistic | extras,
-            validation=read[epoch].validation,
+            value=final.test,
+            optimistic=final.optimistic or {},
+            validation=final.validation,
             epoch=epoch,
             epochs=len(history.loss),
             loss_curve=_shorten(dict(enumerate(history.loss, 1))),

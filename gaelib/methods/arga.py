@@ -74,4 +74,4 @@ class ARGA(Adversarial):
 class ARVGA(Adversarial, VGAE):
     """The variational form."""
 
-    recipe_file = "arvga"
+    recipe_file = "arga"

@@ -85,6 +85,8 @@ class AugMAE(GraphMAE):
         error = self.rebuild(
             graph, masked, self.remask(masked, z.index_select(0, positions(~masked)))
         )
+        if not s.uniformity:
+            return error
         return error + s.uniformity * uniformity(
             self.projection(z).relu(), s.uniformity_temperature
         )

@@ -1,5 +1,7 @@
 """What a method is."""
 
+import math
+import os
 from collections.abc import Callable, Iterable
 from typing import Any, ClassVar, NamedTuple
 
@@ -17,6 +19,13 @@ from gaelib.nn.typed import TypedEncoder
 NODE_TASKS = ("link_prediction", "node_classification", "clustering")
 ALL_TASKS = (*NODE_TASKS, "graph_classification", "hetero_classification")
 
+Scorer = Callable[[Tensor], Tensor]  # from 2 × count node pairs to a logit each, on the CPU
+
+
+def cosine_fall(progress: float) -> float:
+    """From 1 to 0 as `progress` goes from 0 to 1."""
+    return (1 + math.cos(math.pi * progress)) / 2
+
 
 class Objective(NamedTuple):
     loss: Callable[[Graph], Tensor]
@@ -28,11 +37,15 @@ class Method(nn.Module):
 
     Settings: ClassVar[type[shared.Settings]] = shared.Settings
     tasks: ClassVar[tuple[str, ...]] = (*NODE_TASKS, "graph_classification")
-    recipe_file: ClassVar[str | None] = None
+    recipe_file: ClassVar[str | os.PathLike | None] = None
     # Raise this when a change to a built-in method moves its scores: stored runs are then redone.
     revision: ClassVar[int] = 1
     # Only a supervised method is given the training labels, as `graph.y`.
     supervised: ClassVar[bool] = False
+    # Whether it keeps a row for each fitted node, and so needs no stand-in for missing features.
+    remembers_nodes: ClassVar[bool] = False
+    # False: a graph with no features trains with an x of width 0, not with made-up ones.
+    needs_features: ClassVar[bool] = True
 
     def __init__(self, settings: Any, schema: Schema) -> None:
         super().__init__()
@@ -61,7 +74,8 @@ class Method(nn.Module):
         """An encoder of the features with the recipe's kind of layer."""
         s = self.settings
         layer = s.encoder, s.heads, s.dropout, s.norm, s.activation
-        return Encoder([self.num_features, *widths], *layer, s.input_dropout, s.plain_last)
+        ends = s.input_dropout, s.plain_last, s.last_heads, s.attention_dropout
+        return Encoder([self.num_features, *widths], *layer, *ends)
 
     def build(self) -> None:
         """Creates the modules beside the encoder."""
@@ -75,6 +89,14 @@ class Method(nn.Module):
     def objectives(self) -> list[Objective]:
         """The losses that take turns, one optimiser step each."""
         return [Objective(self.loss, self.adam(self.parameters()))]
+
+    def steps(self, graph: Graph) -> int:
+        """How many steps an epoch takes on this graph or batch."""
+        return 1
+
+    def lr_factor(self) -> float | None:
+        """What the learning rates are multiplied by in this epoch. None leaves them alone."""
+        return None
 
     def after_step(self) -> None:
         """Runs after each round of steps, to update a moving average."""
@@ -93,6 +115,10 @@ class Method(nn.Module):
         """The rows that `edge_decoder` takes for the first and the second node of a pair."""
         z = self.embed(graph)
         return z, z
+
+    def link_scorer(self, graph: Graph) -> Scorer | None:
+        """For a method that scores a pair from the graph around it, in place of `link_ends`."""
+        return None
 
     def adam(self, parameters: Iterable[nn.Parameter]) -> torch.optim.Optimizer:
         trained = [parameter for parameter in parameters if parameter.requires_grad]

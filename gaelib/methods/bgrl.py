@@ -1,12 +1,10 @@
 """Bootstrapped graph latents (Thakoor et al., 2022)."""
 
-import math
-
 import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from gaelib.methods.base import Method, Objective
+from gaelib.methods.base import Method, Objective, cosine_fall
 from gaelib.methods.grace import TwoViewSettings
 from gaelib.methods.settings import Share
 from gaelib.nn.graph import Graph
@@ -19,10 +17,6 @@ PREDICTOR_WIDTH, WARM_UP, NORM_MOMENTUM = 512, 0.1, 0.99
 
 class BGRLSettings(TwoViewSettings):
     momentum: Share = 0.99
-
-
-def _falling(share: float) -> float:
-    return (1 + math.cos(math.pi * share)) / 2
 
 
 class BGRL(Method):
@@ -46,14 +40,11 @@ class BGRL(Method):
         s = self.settings
         trained = [*self.encoder.parameters(), *self.scaffold["predictor"].parameters()]
         optimizer = torch.optim.AdamW(trained, s.lr, weight_decay=s.weight_decay, fused=True)
+        return [Objective(self.loss, optimizer)]
 
-        def scheduled(graph: Graph) -> Tensor:
-            rising = (self.progress + 1 / s.epochs) / WARM_UP
-            falling = _falling(max(0, self.progress - WARM_UP) / (1 - WARM_UP))
-            optimizer.param_groups[0]["lr"] = s.lr * min(rising, falling)
-            return self.loss(graph)
-
-        return [Objective(scheduled, optimizer)]
+    def lr_factor(self) -> float:
+        rising = (self.progress + 1 / self.settings.epochs) / WARM_UP
+        return min(rising, cosine_fall(max(0, self.progress - WARM_UP) / (1 - WARM_UP)))
 
     def loss(self, graph: Graph) -> Tensor:
         views = [dropped(graph, *rates) for rates in self.settings.drop_rates]
@@ -63,5 +54,5 @@ class BGRL(Method):
         return 2 - first - second
 
     def after_step(self) -> None:
-        momentum = 1 - (1 - self.settings.momentum) * _falling(self.progress)
+        momentum = 1 - (1 - self.settings.momentum) * cosine_fall(self.progress)
         follow(self.scaffold["teacher"], self.encoder, momentum)

@@ -5,11 +5,12 @@ and applies a loss. `Frame` holds the three switches; `EdgeFrame` is cases 5 to 
 are the ends of an edge.
 """
 
+import math
 from typing import Annotated, ClassVar, Literal, Self
 
 import torch
 import torch.nn.functional as F
-from pydantic import PositiveInt, model_validator
+from pydantic import NonNegativeInt, PositiveInt, model_validator
 from torch import Tensor, nn
 
 from gaelib.methods.base import ALL_TASKS, Method
@@ -21,6 +22,7 @@ from gaelib.nn.graph import Graph
 from gaelib.nn.losses import LOSSES
 from gaelib.nn.masking import MASKS
 from gaelib.nn.negatives import NEGATIVES
+from gaelib.nn.random import choose
 from gaelib.nn.sparse import positions
 
 
@@ -58,6 +60,7 @@ class EdgeFrameSettings(FrameSettings):
     symmetric_views: bool = True
     decoder: Annotated[str, one_of(DECODERS)] = "mlp"
     negatives: Annotated[str, one_of(NEGATIVES)] = "random"
+    edges_per_step: NonNegativeInt = 0
 
     @model_validator(mode="after")
     def _has_something_to_learn(self) -> Self:
@@ -100,6 +103,12 @@ class EdgeFrame(Method):
         ]
         self.edge_decoder = nn.ModuleList(decoders) if relations else decoders[0]
 
+    def steps(self, graph: Graph) -> int:
+        """With `edges_per_step`, an epoch predicts about as many edges as a mask hides."""
+        s = self.settings
+        hidden = len(graph.edges) * (1 if s.mask == "none" else s.mask_rate)
+        return math.ceil(hidden / s.edges_per_step) if s.edges_per_step else 1
+
     def views(self, graph: Graph) -> tuple[Graph, Graph, Tensor]:
         """The left view, the right view, and the edges to predict."""
         s = self.settings
@@ -132,6 +141,8 @@ class EdgeFrame(Method):
 
     def reconstruction(self, graph: Graph, left: Tensor, right: Tensor, edges: Tensor) -> Tensor:
         s = self.settings
+        if 0 < s.edges_per_step < edges.shape[1]:
+            edges = edges[:, choose(edges.shape[1], s.edges_per_step, edges.device)]
         return edge_loss(graph, left, right, edges, self.edge_decoder, s.loss, s.negatives)
 
     def loss(self, graph: Graph) -> Tensor:

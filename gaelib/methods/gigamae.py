@@ -1,7 +1,9 @@
 """GiGaMAE (Shi et al., 2023)."""
 
+from typing import Annotated
+
 import torch
-from pydantic import PositiveFloat, PositiveInt
+from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
 from torch import Tensor, nn
 
 from gaelib.methods.base import NODE_TASKS, Method
@@ -15,8 +17,9 @@ from gaelib.nn.random import bernoulli
 from gaelib.nn.sparse import positions
 from gaelib.nn.targets import node2vec, whitened_pca
 
-# For (node2vec, PCA, both), by whether a node lost (an incoming edge, its features).
-WEIGHTS = {(True, False): (4, 2, 6), (False, True): (2, 5, 6), (True, True): (2, 3, 3)}
+# Whether a node lost (an incoming edge, its features).
+GROUPS = (True, False), (False, True), (True, True)
+LR_DECAY = 0.8
 
 
 class GiGaMAESettings(Settings):
@@ -27,6 +30,9 @@ class GiGaMAESettings(Settings):
     decoder_width: PositiveInt = 1024
     pca_share: Share = 0.5
     node2vec_epochs: PositiveInt = 20
+    lr_decay_every: NonNegativeInt = 0
+    # For each group of nodes in turn, the weights of node2vec, PCA and both.
+    loss_weights: Annotated[str, Field(pattern=r"^-?\d+( -?\d+){8}$")] = "4 2 6 2 5 6 2 3 3"
 
 
 class GiGaMAE(Method):
@@ -46,6 +52,10 @@ class GiGaMAE(Method):
         heads = nn.ModuleList(MLP([s.width, *hidden, target.shape[1]]) for target in self.targets)
         self.scaffold["heads"] = heads.to(walks)
 
+    def lr_factor(self) -> float | None:
+        every = self.settings.lr_decay_every
+        return LR_DECAY ** (round(self.progress * self.settings.epochs) // every) if every else None
+
     def loss(self, graph: Graph) -> Tensor:
         s = self.settings
         masked = choose_nodes(graph, s.mask_rate)
@@ -53,11 +63,12 @@ class GiGaMAE(Method):
         cut = view.edges.degree < graph.edges.degree
         z = self.encoder(view.with_x(zero_rows(graph.x, masked)))[-1]
         terms = []
-        for (lost_edge, lost_features), weights in WEIGHTS.items():
+        weights = map(int, s.loss_weights.split())
+        for lost_edge, lost_features in GROUPS:
             rows = positions((cut == lost_edge) & (masked == lost_features))
             codes = z.index_select(0, rows)
             rows = rows if graph.nodes is None else graph.nodes[rows]
-            for weight, head, target in zip(weights, self.scaffold["heads"], self.targets):
+            for head, target, weight in zip(self.scaffold["heads"], self.targets, weights):
                 if len(rows):
                     terms.append(weight * node_info_nce(target[rows], head(codes), s.temperature))
         return torch.stack(terms).sum()

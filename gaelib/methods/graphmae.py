@@ -6,7 +6,7 @@ import torch
 from pydantic import Field
 from torch import Tensor, nn
 
-from gaelib.methods.base import Method
+from gaelib.methods.base import Method, cosine_fall
 from gaelib.methods.node_frame import Exponent
 from gaelib.methods.settings import Dropout, Settings, Share
 from gaelib.nn.feature_loss import ConvFeatureDecoder, feature_loss
@@ -23,6 +23,7 @@ class GraphMAESettings(Settings):
     replace: Share = 0.0
     gamma: Exponent = 3.0
     decoder_dropout: Dropout = 0.2
+    cosine_lr: bool = False
 
 
 class GraphMAE(Method):
@@ -36,6 +37,9 @@ class GraphMAE(Method):
         self.token = nn.Parameter(torch.zeros(self.num_features))
         self.neck = Linear(s.width, s.width, bias=False)
         self.decoder = ConvFeatureDecoder(s.encoder, s.width, self.num_features, s.decoder_dropout)
+
+    def lr_factor(self) -> float | None:
+        return cosine_fall(self.progress) if self.settings.cosine_lr else None
 
     def substitutes(self, masked: Tensor) -> tuple[Tensor, Tensor]:
         """Marks the masked nodes that get the token, and lists whose features each node shows."""

@@ -3,7 +3,7 @@
 from typing import Literal
 
 import torch
-from pydantic import PositiveInt
+from pydantic import NonNegativeFloat, PositiveInt
 from torch import Tensor, nn
 
 from gaelib.methods.graphmae import GraphMAE, GraphMAESettings
@@ -20,6 +20,7 @@ PROJECTOR_WIDTH = 256
 
 
 class GraphMAE2Settings(GraphMAESettings):
+    latent_weight: NonNegativeFloat = 1.0
     momentum: Share = 0.996
     remask: Literal["fixed", "random"] = "fixed"
     remask_rate: Share = 0.5
@@ -27,7 +28,7 @@ class GraphMAE2Settings(GraphMAESettings):
 
 
 class GraphMAE2(GraphMAE):
-    """GraphMAE's loss + mean (1 − cos(predictor(projector(z)), a moving average's projection)).
+    """GraphMAE's loss + λ · mean (1 − cos(predictor(projector(z)), a moving average's projection)).
 
     The moving average sees the unmasked graph.
     """
@@ -55,7 +56,8 @@ class GraphMAE2(GraphMAE):
             target = self.teacher_projector(self.teacher(graph)[-1])
         masked = choose_nodes(graph, s.mask_rate)
         z = self.encoder(self.hide(graph, masked))[-1]
-        loss = feature_loss(self.predictor(self.projector(z)), target, "sce", gamma=1)
+        guess = self.predictor(self.projector(z))
+        loss = s.latent_weight * feature_loss(guess, target, "sce", gamma=1)
         if s.remask == "fixed":
             visible = z.index_select(0, positions(~masked))
             return loss + self.rebuild(graph, masked, self.remask(masked, visible))

@@ -1,5 +1,7 @@
 """MaskGAE (Li et al., 2023)."""
 
+from typing import Literal
+
 import torch
 import torch.nn.functional as F
 from pydantic import NonNegativeFloat
@@ -12,6 +14,7 @@ from gaelib.nn.linear import MLP
 
 class MaskGAESettings(EdgeFrameSettings):
     alpha: NonNegativeFloat = 1e-3
+    degree_target: Literal["standardised", "count"] = "standardised"
 
 
 class MaskGAE(EdgeFrame):
@@ -33,6 +36,9 @@ class MaskGAE(EdgeFrame):
         if self.settings.alpha == 0:
             return loss
         counts = torch.bincount(hidden[1], minlength=graph.num_nodes).float()
-        counts = (counts - counts.mean()) / (counts.std() + 1e-6)
         predicted = self.degree_decoder(left).view(-1).float()
+        if self.settings.degree_target == "count":
+            predicted = predicted.relu()
+        else:
+            counts = (counts - counts.mean()) / (counts.std() + 1e-6)
         return loss + self.settings.alpha * F.mse_loss(predicted, counts)

@@ -38,7 +38,7 @@ def one_of(parts: Registry) -> BeforeValidator:
 
 
 class ProbeSettings(BaseModel):
-    """How the linear probe of node classification is trained."""
+    """The probe of a method's authors, which gives the optimistic reading alone."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
@@ -63,7 +63,9 @@ class Settings(ProbeSettings):
     width: PositiveInt = 128
     hidden_width: NonNegativeInt = 0
     heads: PositiveInt = 1
+    last_heads: PositiveInt = 1
     dropout: Dropout = 0.5
+    attention_dropout: Dropout = 0.0
     input_dropout: Dropout | None = None
     norm: Literal["none", "batch", "layer"] = "none"
     activation: Literal["relu", "elu", "prelu", "rrelu", "none"] = "elu"

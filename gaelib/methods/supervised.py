@@ -7,7 +7,6 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 
 from gaelib.methods.base import Method
-from gaelib.methods.settings import Dropout, Settings
 from gaelib.nn.graph import Graph
 from gaelib.nn.linear import Linear
 
@@ -49,17 +48,8 @@ class SupervisedGCN(Supervised):
     recipe_file = "gcn"
 
 
-class GATSettings(Settings):
-    attention_dropout: Dropout = 0.6
-
-
 class SupervisedGAT(Supervised):
-    Settings = GATSettings
     recipe_file = "gat"
-
-    def build(self) -> None:
-        for conv in self.encoder.convs:
-            conv.attention_dropout = self.settings.attention_dropout
 
 
 class SupervisedTyped(Method):

@@ -40,7 +40,7 @@ class DotGAE(Method):
 class VGAE(DotGAE):
     """Decodes z ~ N(μ, s²), and adds the nodes' mean KL(N(μ, s²) ‖ N(0, I)) / N. μ embeds."""
 
-    recipe_file = "vgae"
+    recipe_file = "gae_dot"
 
     def build(self) -> None:
         super().build()

@@ -63,11 +63,11 @@ class GAT(GCN):
     Heads are concatenated to `outputs`. An edge's weight multiplies its share of the softmax.
     """
 
-    def __init__(self, inputs: int, outputs: int, heads: int = 1) -> None:
+    def __init__(self, inputs: int, outputs: int, heads: int = 1, dropout: float = 0.0) -> None:
         super().__init__(inputs, outputs)
         if outputs % heads:
             raise ValueError(f"The width {outputs} is not a multiple of the {heads} heads.")
-        self.heads, self.attention_dropout = heads, 0.0
+        self.heads, self.attention_dropout = heads, dropout
         self.source = glorot(heads, outputs // heads)
         self.target = glorot(heads, outputs // heads)
 
@@ -181,7 +181,7 @@ CONVS: Registry[Callable[..., nn.Module]] = Registry(
 )
 
 
-def make_conv(name: str, inputs: int, outputs: int, heads: int = 1) -> Conv:
+def make_conv(name: str, inputs: int, outputs: int, heads: int = 1, dropout: float = 0.0) -> Conv:
     """A convolution of ours, or any PyG convolution that is built as `conv(inputs, outputs)`."""
-    conv = GAT(inputs, outputs, heads) if name == "gat" else CONVS[name](inputs, outputs)
+    conv = GAT(inputs, outputs, heads, dropout) if name == "gat" else CONVS[name](inputs, outputs)
     return conv if isinstance(conv, Conv) else _PygConv(conv)

@@ -41,14 +41,17 @@ class Encoder(nn.Module):
         activation: str = "relu",
         input_dropout: float | None = None,
         plain_last: bool = False,
+        last_heads: int = 1,
+        attention_dropout: float = 0.0,
     ) -> None:
         super().__init__()
         self.widths, self.dropout, self.input_dropout = widths, dropout, input_dropout
         # Batch statistics need every node, so that norm rules out computing a few rows alone.
         self.rowwise = norm != "batch"
-        head_counts = [heads] * (len(widths) - 2) + [1]
+        head_counts = [heads] * (len(widths) - 2) + [last_heads]
         self.convs: Any = nn.ModuleList(
-            make_conv(conv, *pair, count) for pair, count in zip(pairwise(widths), head_counts)
+            make_conv(conv, *pair, count, attention_dropout)
+            for pair, count in zip(pairwise(widths), head_counts)
         )
         self.finishes = nn.ModuleList(
             nn.Sequential(NORMS[norm](width), ACTIVATIONS[activation]()) for width in widths[1:]

@@ -97,6 +97,8 @@ class Graph:
     y: Tensor | None = None
     graph_ptr: Tensor | None = None  # in a collection, where each graph's nodes start
     nodes: Tensor | None = None  # in a sampled subgraph, each node's number in the whole graph
+    side: Tensor | None = None  # in a two-sided graph, True for the nodes of the second side
+    edge_time: Tensor | None = None  # when each edge first appeared, in the order of `edges`
 
     @property
     def num_nodes(self) -> int:
@@ -114,4 +116,4 @@ class Graph:
         return replace(self, x=x)
 
     def with_edges(self, mask: Tensor, symmetric: bool = False) -> "Graph":
-        return replace(self, edges=self.edges.keep(mask, symmetric))
+        return replace(self, edges=self.edges.keep(mask, symmetric), edge_time=None)

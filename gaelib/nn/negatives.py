@@ -12,14 +12,20 @@ from torch import Tensor
 from gaelib.names import Registry
 from gaelib.nn.features import dense
 from gaelib.nn.graph import Graph
-from gaelib.nn.sparse import Pattern
+from gaelib.nn.sparse import Pattern, positions
 
 CANDIDATES_PER_NEGATIVE = 20
 
 
 def random_pairs(graph: Graph, count: int) -> Tensor:
-    """Both ends uniform."""
-    return torch.randint(graph.num_nodes, (2, count), device=graph.device)
+    """Both ends uniform. In a two-sided graph, the second is on the other side."""
+    pairs = torch.randint(graph.num_nodes, (2, count), device=graph.device)
+    if graph.side is not None:
+        for side in False, True:
+            others, own = positions(graph.side != side), graph.side[pairs[0]] == side
+            drawn = torch.randint(len(others), (count,), device=graph.device)
+            pairs[1] = torch.where(own, others[drawn], pairs[1])
+    return pairs
 
 
 def pairs_between(sources: int, targets: int, device: torch.device, count: int) -> Tensor:

@@ -49,7 +49,8 @@ def _induced(graph: Graph, nodes: Tensor, places: Tensor) -> Graph:
     renumbered = Sparse(Pattern(rows.pattern.ptr, columns, len(nodes)), rows.value)
     edges = Edges(renumbered.keep(columns >= 0, symmetric=True), graph.edges.weighted)
     y = None if graph.y is None else graph.y[nodes]
-    return Graph(index_rows(graph.x, nodes), edges, y, nodes=nodes)
+    side = None if graph.side is None else graph.side[nodes]
+    return Graph(index_rows(graph.x, nodes), edges, y, nodes=nodes, side=side)
 
 
 @dataclass(eq=False)

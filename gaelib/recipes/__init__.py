@@ -1,33 +1,17 @@
 """Recipes: all the settings of a run, resolved from a method's YAML file and the overrides."""
 
 import math
-from functools import cache
-from pathlib import Path
 from typing import Any
-
-import yaml
 
 from gaelib.data.catalogue import NAMES
 from gaelib.data.kinds import Size
-from gaelib.methods import METHODS, Method
+from gaelib.methods import FLOORS, LINK_FLOORS, METHODS, Method
 from gaelib.methods.recipe import Recipe, method_class, validate
 from gaelib.names import match
+from gaelib.recipes.sections import OWN_GRAPH, PRESETS, built_in, recipe_tree, sections
 from gaelib.tasks import TASKS
 
-PRESETS = ("paper", "tuned")
-# What the released code does on these data sets, whatever the method.
-DATASET_SETTINGS: dict[str, dict[str, Any]] = {
-    "IMDB-BINARY": {"pooling": "mean"},
-    "IMDB-MULTI": {"pooling": "mean"},
-    "MUTAG": {"pooling": "sum"},
-    "ACM": {"missing_features": "zeros"},
-}
-RECIPES = Path(__file__).parents[1] / "methods" / "recipes"
-
-
-@cache
-def recipe_file(file: str) -> dict[str, Any]:
-    return yaml.safe_load((RECIPES / f"{file}.yaml").read_text(encoding="utf-8"))
+__all__ = ["PRESETS", "recipe", "resolve"]
 
 
 def recipe(
@@ -48,34 +32,26 @@ def resolve(
     preset: str,
     overrides: dict[str, Any],
     size: Size | None = None,
+    label: str | None = None,
 ) -> Recipe:
-    """Given a single graph's `size`, this also settles whether it trains in mini-batches."""
+    """Given a single graph's `size`, this also settles whether it trains in mini-batches.
+
+    `label` is the user's name for their own graph.
+    """
     name = METHODS.adopt(method)
     task, preset = match("task", task, TASKS), match("preset", preset, PRESETS)
     dataset = dataset and match("data set", dataset, NAMES)
     if not TASKS[task].suits(method_class(name)):
         tasks = [key for key, each in TASKS.items() if each.suits(method_class(name))]
         raise ValueError(f"{name} is not applicable to {task}, only to {', '.join(tasks)}.")
-    file = method_class(name).recipe_file
-    sections = recipe_file(file)[preset] if file else {}
-    # The papers use their data sets' features as they are. PubMed's are too small for the short
-    # schedules of `tuned`, which were searched on features of 0 and 1.
-    scaled = dataset is None or (dataset, preset) == ("PubMed", "tuned")
-    values: dict[str, Any] = {"scale_features": scaled}
-    values |= DATASET_SETTINGS.get(str(dataset), {})
-    if task == "hetero_classification" and not method_class(name).supervised:
-        values["encoder"] = "sage"
-    for section in (
-        "general",
-        (like := TASKS[task].trains_as),
-        task,
-        dataset,
-        f"{like}/{dataset}",
-        f"{task}/{dataset}",
-        name,
+    like = TASKS[task].trains_as
+    order = ["general", dataset and "named", like, task, dataset or f"{OWN_GRAPH}{label}"]
+    order += [f"{like}/{dataset}", f"{task}/{dataset}", name]
+    if preset == "original" and not _has_own_original(
+        name, order, f"{task} on {dataset or 'your graph'}"
     ):
-        values |= sections.get(section, {})
-    stated_source = values.pop("source", sections.get("source", "user"))
+        preset = "paper"
+    stated_source, values = _stated(name, preset, order)
     if size and "minibatch" not in values:
         values |= _for_size(name, values, overrides, size)
     plain = dict(validate(name, values))
@@ -84,6 +60,29 @@ def resolve(
     variant = ",".join(f"{key}={value}" for key, value in changed)
     source = stated_source if name in METHODS.built_in else "user"
     return Recipe(name, preset, source, variant, settings)
+
+
+def _stated(name: str, preset: str, order: list) -> tuple[str, dict[str, Any]]:
+    """The source and the settings that the files give, with later sections over earlier ones."""
+    values: dict[str, Any] = {}
+    for tree in built_in("shared/datasets"), recipe_tree(method_class(name)):
+        known = sections(tree, preset)
+        for section in order:
+            values |= known.get(section, {})
+    return values.pop("source", "ours"), values
+
+
+def _has_own_original(name: str, order: list, where: str) -> bool:
+    """Whether `original` differs from `paper`. If not, they are one recipe and one record."""
+    source, values = _stated(name, "original", order)
+    if source == "ours" or "original" not in recipe_tree(method_class(name)):
+        if name in METHODS.built_in - {*FLOORS, *LINK_FLOORS}:
+            raise ValueError(
+                f"{name} has no `original` preset for {where}: no repository of its own gives "
+                "settings for that. Use the preset `paper` or `tuned`."
+            )
+        return False
+    return validate(name, values) != validate(name, _stated(name, "paper", order)[1])
 
 
 def _for_size(

@@ -10,6 +10,7 @@ from gaelib.files import write_text
 from gaelib.methods import METHODS
 from gaelib.methods.recipe import validate
 from gaelib.names import match
+from gaelib.recipes.sections import read_yaml
 
 NAMING = ("method", "preset", "task")
 
@@ -20,11 +21,8 @@ def write_recipe(path: Path, recipe: dict[str, Any]) -> None:
 
 def read_recipe(path: str | os.PathLike) -> dict[str, Any]:
     """The keywords of `Embedder` that a recipe file holds. The file cannot make us import code."""
-    try:
-        recipe = yaml.safe_load(Path(path).expanduser().read_bytes())
-    except yaml.YAMLError as error:
-        raise ValueError(f"{path} is not a recipe: {error}") from None
-    if not isinstance(recipe, dict) or "method" not in recipe:
+    recipe = read_yaml(Path(path).expanduser())
+    if "method" not in recipe:
         raise ValueError(f"{path} is not a recipe: it names no method.")
     method = match("method", recipe["method"], METHODS)
     settings = {key: value for key, value in recipe.items() if key not in NAMING}

@@ -4,8 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from gaelib.methods.recipe import Recipe, method_class, validate
-from gaelib.methods.settings import ProbeSettings
-from gaelib.recipes import recipe_file
+from gaelib.recipes.sections import recipe_tree
 
 # For a method whose recipe file has no `search` of its own; it takes the settings that it has.
 USUAL: dict[str, list[Any]] = {
@@ -20,13 +19,6 @@ USUAL: dict[str, list[Any]] = {
     "decoder_width": [32, 64, 128],
     "temperature": [0.2, 0.4, 0.7],
     "pooling": ["mean", "sum", "max"],
-    "probe_decay": [5e-5, 5e-3, 0.05, 0.5],
-    "probe_normalize": [False, True],
-    "probe_standardize": [False, True],
-}
-UNUSED = {
-    "link_prediction": {"pooling", *ProbeSettings.model_fields},
-    "graph_classification": {"probe_decay"},
 }
 
 
@@ -36,9 +28,8 @@ def search_space(
     """Each searched setting's values, checked. The value in `start` comes first, if it is one."""
     own = dict(start.settings)
     if search is None:
-        file = method_class(start.method).recipe_file
-        usual = recipe_file(file).get("search", USUAL) if file else USUAL
-        searched = own.keys() - {*fixed, *UNUSED.get(task, ["pooling"])}
+        usual = recipe_tree(method_class(start.method)).get("search", USUAL)
+        searched = own.keys() - {*fixed, *["pooling"] * (task != "graph_classification")}
         search = {key: [own[key], *values] for key, values in usual.items() if key in searched}
     if not search:
         raise ValueError("There is no setting to search.")

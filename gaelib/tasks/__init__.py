@@ -7,8 +7,7 @@ import torch
 
 from gaelib.data.convert import as_graph
 from gaelib.data.kinds import kind_of
-from gaelib.methods.settings import ProbeSettings
-from gaelib.names import Registry, match, unknown
+from gaelib.names import Registry, match
 from gaelib.runtime import check_seed
 from gaelib.tasks.base import Scores, Split
 from gaelib.tasks.clusters import ClusterSplit
@@ -48,13 +47,8 @@ def split(task: str, graph: Any, seed: int = 0) -> Split:
     return TASKS[task].draw(data, check_seed(seed))
 
 
-def evaluate(split: Split, embeddings: Any, **probe: Any) -> Scores:
-    """The test scores of a row for each node or graph, in percent. Links are scored by dot product.
-
-    `probe` may set `probe_decay`, `probe_normalize` and `probe_standardize`.
-    """
-    for key in probe.keys() - ProbeSettings.model_fields.keys():
-        raise unknown("probe setting", key, ProbeSettings.model_fields)
+def evaluate(split: Split, embeddings: Any) -> Scores:
+    """The test scores of a row for each node or graph, in percent. Links take the dot product."""
     if isinstance(split, HeteroSplit) and isinstance(embeddings, dict):
         embeddings = embeddings[split.target]
     z = (
@@ -67,4 +61,4 @@ def evaluate(split: Split, embeddings: Any, **probe: Any) -> Scores:
         raise ValueError(f"Expected a matrix with {split.rows} rows, got {tuple(z.shape)}.")
     if not z.isfinite().all():
         raise ValueError("The embeddings are not finite.")
-    return split.score(z, ProbeSettings(**probe)).test
+    return split.score(z).test

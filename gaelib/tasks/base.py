@@ -9,8 +9,8 @@ from torch import Tensor
 from torch_geometric.data import Data
 
 from gaelib.data.catalogue import SINGLE
+from gaelib.data.clean import fingerprint
 from gaelib.methods.base import Method
-from gaelib.methods.settings import ProbeSettings
 from gaelib.model import Model
 from gaelib.nn.graph import Graph
 
@@ -23,8 +23,8 @@ class Reading:
 
     validation: float | None
     test: Scores
-    optimistic: Scores
-    rows: Tensor | None = None  # embeddings that `Split.extras` will need
+    optimistic: Scores | None = None  # where the released scripts read a run in another way
+    rows: Tensor | None = None  # embeddings that `Split.finish` will need
 
 
 @dataclass
@@ -41,7 +41,6 @@ class Split(ABC):
     revision: ClassVar[int] = 1
     # Whether the released scripts report their best test score over the checkpoints.
     released_code_peeks: ClassVar[bool] = True
-    stops_on_validation: ClassVar[bool] = True
 
     @classmethod
     def suits(cls, method: type[Method]) -> bool:
@@ -57,33 +56,35 @@ class Split(ABC):
     def draw(cls, graph: Data, seed: int) -> "Split": ...
 
     @property
-    @abstractmethod
-    def fingerprint(self) -> str: ...
+    def fingerprint(self) -> str:
+        """Tells one split from another: a hash of the tensors that it holds."""
+        return fingerprint(*filter(torch.is_tensor, vars(self).values()))
 
     @abstractmethod
-    def score(self, z: Tensor, probe: ProbeSettings) -> Reading:
+    def score(self, z: Tensor) -> Reading:
         """Scores fixed embeddings."""
 
     def read(self, model: Model, graph: Graph) -> Reading:
         """Scores a model in training."""
-        return self.score(model.embed(graph), model.recipe.settings)
+        return self.score(model.embed(graph))
 
-    def extras(self, chosen: Reading) -> Scores:
-        """Further scores, which are taken at the chosen checkpoint alone."""
-        return {}
+    def finish(self, chosen: Reading) -> Reading:
+        """Adds the scores that are too costly to take at every checkpoint."""
+        return chosen
 
-    def choose(self, readings: dict[int, Reading]) -> tuple[int, Scores]:
-        """The epoch to report (the best on validation, else the last) and the optimistic scores."""
+    def choose(self, readings: dict[int, Reading]) -> int:
+        """The epoch to report: the best on validation, or else the last."""
         validated = {e: r.validation for e, r in readings.items() if r.validation is not None}
-        epoch = (
-            max(validated, key=validated.__getitem__)
-            if validated and self.stops_on_validation
-            else max(readings)
-        )
-        if not self.released_code_peeks:
-            return epoch, readings[epoch].optimistic
-        candidates = [reading.optimistic for reading in readings.values()]
-        return epoch, max(candidates, key=lambda scores: next(iter(scores.values())))
+        return max(validated, key=validated.__getitem__) if validated else max(readings)
+
+    def conclude(self, readings: dict[int, Reading]) -> tuple[int, Reading]:
+        """The chosen epoch and its finished reading, with both readings of every metric."""
+        epoch = self.choose(readings)
+        seen = readings.values() if self.released_code_peeks else [readings[epoch]]
+        candidates = [reading.optimistic for reading in seen if reading.optimistic]
+        best = max(candidates, key=lambda scores: next(iter(scores.values())), default={})
+        final = self.finish(readings[epoch])
+        return epoch, Reading(final.validation, final.test, final.test | best)
 
 
 def unlabelled(graph: Data) -> Data:
@@ -97,6 +98,8 @@ def unlabelled(graph: Data) -> Data:
         "node_ids",
         "feature_names",
         "graph_ptr",
+        "side",
+        "side_names",
     )
     return Data(**{key: graph[key] for key in kept if key in graph})
 

@@ -1,15 +1,12 @@
 """Clustering: k-means on the embeddings, scored against the classes by NMI and ARI."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 from sklearn.cluster import KMeans
 from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
 from torch import Tensor
 from torch_geometric.data import Data
 
-from gaelib.data.clean import fingerprint
-from gaelib.methods.settings import ProbeSettings
 from gaelib.tasks.base import Reading, Split, class_labels, unlabelled
 
 STARTS = 10
@@ -27,11 +24,7 @@ class ClusterSplit(Split):
     def draw(cls, graph: Data, seed: int) -> "ClusterSplit":
         return cls(unlabelled(graph), seed, class_labels(graph, "Clustering"))
 
-    @cached_property
-    def fingerprint(self) -> str:
-        return fingerprint(self.labels)
-
-    def score(self, z: Tensor, probe: ProbeSettings) -> Reading:
+    def score(self, z: Tensor) -> Reading:
         kmeans = KMeans(int(self.labels.max()) + 1, n_init=STARTS, random_state=self.seed)
         labels = self.labels.numpy()
         pair = labels[labels >= 0], kmeans.fit_predict(z.cpu().numpy())[labels >= 0]

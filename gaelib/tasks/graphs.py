@@ -2,7 +2,7 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 import sklearn
@@ -13,8 +13,10 @@ from torch_geometric.data import Data
 
 from gaelib.data.catalogue import COLLECTION
 from gaelib.data.clean import fingerprint
-from gaelib.methods.settings import ProbeSettings
+from gaelib.model import Model
+from gaelib.nn.graph import Graph
 from gaelib.tasks.base import Reading, Split, class_labels, unlabelled
+from gaelib.tasks.probe import scalings
 from gaelib.tasks.svm import MOST_GRAPHS, SharedKernelSVM
 
 FOLDS = 10
@@ -28,7 +30,7 @@ class GraphSplit(Split):
     fold: Tensor
 
     kind, trains_as = COLLECTION, "graph_classification"
-    stops_on_validation = False
+    revision = 2
 
     @classmethod
     def draw(cls, graph: Data, seed: int) -> "GraphSplit":
@@ -51,16 +53,34 @@ class GraphSplit(Split):
     def fingerprint(self) -> str:
         return fingerprint(self.fold)
 
-    def score(self, z: Tensor, probe: ProbeSettings) -> Reading:
-        y, fold = self.labels.numpy(), self.fold.numpy()
-        svm = SharedKernelSVM(probe.prepare(z).cpu().numpy(), y)
+    def score(self, z: Tensor) -> Reading:
+        validation, test = self._accuracies([scale(z) for scale in scalings(z)])
+        return Reading(validation, {"accuracy": test})
 
-        def accuracies(number: int) -> tuple[float, float]:
+    def read(self, model: Model, graph: Graph) -> Reading:
+        """The SVMs are costly: ours waits for the last epoch, and the authors' for their preset."""
+        z, recipe = model.embed(graph), model.recipe
+        if recipe.preset != "paper":
+            return Reading(None, {}, rows=z)
+        _, test = self._accuracies([recipe.settings.prepare(z)])
+        return Reading(None, {}, {"accuracy": test}, z)
+
+    def finish(self, chosen: Reading) -> Reading:
+        return chosen if chosen.rows is None else self.score(chosen.rows)
+
+    def _accuracies(self, forms: list[Tensor]) -> tuple[float, float]:
+        """The inner and the outer accuracy. Each fold's inner folds choose among `forms`."""
+        y, fold = self.labels.numpy(), self.fold.numpy()
+
+        def in_fold(svm: SharedKernelSVM, number: int) -> tuple[float, float]:
             train, test = np.flatnonzero(fold != number), np.flatnonzero(fold == number)
             with sklearn.config_context(assume_finite=True, skip_parameter_validation=True):
                 predicted, inner = svm.fit_predict(train, test)
-            return np.mean(predicted == y[test]), inner
+            return inner, np.mean(predicted == y[test])
 
+        svms = (SharedKernelSVM(z.cpu().numpy(), y) for z in forms)
         with ThreadPoolExecutor(min(torch.get_num_threads(), 4)) as pool:  # libsvm frees the GIL
-            test, validation = 100 * np.mean(list(pool.map(accuracies, range(FOLDS))), axis=0)
-        return Reading(validation, {"accuracy": test}, {"accuracy": test})
+            found = [list(pool.map(partial(in_fold, svm), range(FOLDS))) for svm in svms]
+        chosen = [max(options, key=lambda pair: pair[0]) for options in zip(*found)]
+        inner, outer = 100 * np.mean(chosen, axis=0)
+        return inner, outer

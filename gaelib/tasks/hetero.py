@@ -13,13 +13,12 @@ from gaelib.nn.graph import Graph
 from gaelib.tasks.base import Reading
 from gaelib.tasks.nodes import NodeSplit, shuffled_parts
 
-VALIDATION_SHARE = 0.2
 RELEASED_SHARES = 0.6, 0.2
 
 
 @dataclass
 class HeteroSplit(NodeSplit):
-    """Node numbers count within the type `target`. A fifth of given training labels validate."""
+    """Node numbers count within the type `target`."""
 
     target: str
 
@@ -30,12 +29,7 @@ class HeteroSplit(NodeSplit):
         labelled = [name for name, store in graph.node_items() if "y" in store]
         if len(labelled) != 1:
             raise ValueError(f"Exactly one node type must have labels y; here {labelled} have.")
-        nodes = Data(**graph[labelled[0]].to_dict())
-        if "train_mask" in nodes and "val_mask" not in nodes:
-            held, _ = shuffled_parts(nodes.train_mask.nonzero().view(-1), [VALIDATION_SHARE], seed)
-            nodes.val_mask = torch.zeros_like(nodes.train_mask).index_fill(0, held, True)
-            nodes.train_mask = nodes.train_mask & ~nodes.val_mask
-        inner = NodeSplit.draw(nodes, seed)
+        inner = NodeSplit.draw(Data(**graph[labelled[0]].to_dict()), seed)
         visible = HeteroData()
         visible.name = getattr(graph, "name", None)
         for name, store in (*graph.node_items(), *graph.edge_items()):
@@ -56,5 +50,5 @@ class HeteroSplit(NodeSplit):
         if model.method.supervised:  # it has seen this split's labels, so no other split is fair
             return self.score_logits(model.embed(graph))
         z: Tensor = model.embed_by_type(graph)[self.target]
-        optimistic = self.released.score(z, model.recipe.settings).test
-        return replace(self.score(z, model.recipe.settings), optimistic=optimistic)
+        optimistic = self.released.released_scores(z, model.recipe.settings)
+        return replace(self.score(z), optimistic=optimistic)

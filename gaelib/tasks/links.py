@@ -1,38 +1,42 @@
 """Link prediction: undirected edges split 85/5/10, scored by AUC and average precision."""
 
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
 import torch
 from sklearn.metrics import average_precision_score, roc_auc_score
-from torch import Tensor, nn
+from torch import Tensor
 from torch_geometric.data import Data
 
 from gaelib.data.clean import fingerprint, undirected
-from gaelib.methods.settings import ProbeSettings
+from gaelib.methods.base import Scorer
 from gaelib.model import Model, score_pairs
 from gaelib.nn.decoders import DotDecoder
 from gaelib.nn.graph import Graph
+from gaelib.nn.sparse import positions
 from gaelib.tasks.base import Reading, Scores, Split, unlabelled
 
 VALIDATION_SHARE, TEST_SHARE = 0.05, 0.10
 
 
 class Pairs(NamedTuple):
-    """Held-out edges and as many non-edges, each as a 2 × count tensor."""
+    """Held-out edges and non-edges, each as a 2 × count tensor."""
 
     edges: Tensor
     non_edges: Tensor
 
-    def rank(self, decoder: nn.Module, left: Tensor, right: Tensor) -> tuple[Tensor, Tensor]:
-        logits = score_pairs(decoder, left, right, torch.cat(self, 1))
-        return torch.arange(len(logits)) < self.edges.shape[1], logits
-
-    def scores(self, decoder: nn.Module, left: Tensor, right: Tensor) -> Scores:
-        ranking = self.rank(decoder, left, right)
+    def scores(self, scorer: Scorer) -> Scores:
+        logits = scorer(torch.cat(self, 1))
+        ranking = torch.arange(len(logits)) < self.edges.shape[1], logits
         return {"auc": 100 * roc_auc_score(*ranking), "ap": 100 * average_precision_score(*ranking)}
+
+
+@torch.no_grad()
+def link_scorer(model: Model, graph: Graph) -> Scorer:
+    own = model.eval().method.link_scorer(graph)
+    return own or partial(score_pairs, model.method.edge_decoder, *model.link_ends(graph))
 
 
 @dataclass
@@ -47,43 +51,75 @@ class LinkSplit(Split):
 
     @classmethod
     def draw(cls, graph: Data, seed: int) -> "LinkSplit":
-        rng = np.random.default_rng(seed)
-        one_way = (graph.edge_index[0] < graph.edge_index[1]).nonzero().view(-1)
-        sizes = [int(share * len(one_way) + 0.5) for share in (TEST_SHARE, VALIDATION_SHARE)]
-        if not all(sizes):
-            raise ValueError(f"Link prediction needs 10 edges or more; there are {len(one_way)}.")
-        non_edges = sample_non_edges(graph.edge_index[:, one_way], graph.num_nodes, sum(sizes), rng)
-        shuffled = one_way[rng.permutation(len(one_way))]
-        held_out = graph.edge_index[:, shuffled[: sum(sizes)]]
-        test, validation = map(Pairs, held_out.split(sizes, 1), non_edges.split(sizes, 1))
-        training, larger = (_subgraph(graph, shuffled[n:]) for n in (sum(sizes), sizes[0]))
-        return cls(training, seed, validation, test, larger)
+        """The pairs that the graph carries from `RandomLinkSplit`, and else random ones."""
+        rng, nodes = np.random.default_rng(seed), graph.num_nodes
+        parts = [_given(graph, "test"), _given(graph, "val")]
+        known = [pairs for part in parts for pairs in part]
+        left = (graph.edge_index[0] < graph.edge_index[1]).nonzero().view(-1)
+        keys = _keys(graph.edge_index[:, left], nodes)
+        taken = torch.cat([keys, *(_keys(pairs, nodes) for pairs in known)]).unique()
+        # Whatever the user did, a held-out pair is hidden in both directions.
+        for pairs in known:
+            left = left[~torch.isin(_keys(graph.edge_index[:, left], nodes), _keys(pairs, nodes))]
+        sizes = [
+            0 if part.edges.numel() else int(share * len(keys) + 0.5)
+            for part, share in zip(parts, (TEST_SHARE, VALIDATION_SHARE))
+        ]
+        if len(keys) < 10 or len(left) <= sum(sizes):
+            raise ValueError(f"Link prediction needs 10 edges or more; there are {len(left)}.")
+        counts = [
+            size or part.edges.shape[1] * (not part.non_edges.numel())
+            for part, size in zip(parts, sizes)
+        ]
+        side = graph.side if "side" in graph else None
+        ends = torch.stack([taken // nodes, taken % nodes])
+        non_edges = sample_non_edges(ends[:, ends[0] < ends[1]], nodes, sum(counts), rng, side)
+        shuffled = left[rng.permutation(len(left))]
+        drawn = graph.edge_index[:, shuffled[: sum(sizes)]].split(sizes, 1)
+        test, validation = (
+            Pairs(*(torch.cat(both, 1) for both in zip(part, more)))
+            for part, more in zip(parts, zip(drawn, non_edges.split(counts, 1)))
+        )
+        training = shuffled[sum(sizes) :]
+        shown = torch.isin(_keys(graph.edge_index, nodes), _keys(validation.edges, nodes))
+        shown &= ~torch.isin(_keys(graph.edge_index, nodes), _keys(test.edges, nodes))
+        larger = torch.cat([training, positions(shown)])
+        return cls(subgraph(graph, training), seed, validation, test, subgraph(graph, larger))
 
     @cached_property
     def fingerprint(self) -> str:
         return fingerprint(*self.validation, *self.test)
 
-    def score(self, z: Tensor, probe: ProbeSettings) -> Reading:
-        return self._reading(DotDecoder(), (z, z), None)
+    def score(self, z: Tensor) -> Reading:
+        return self._reading(partial(score_pairs, DotDecoder(), z, z))
 
     def read(self, model: Model, graph: Graph) -> Reading:
-        larger = model.view(self.graph_with_validation)
-        decoder = model.method.edge_decoder
-        return self._reading(decoder, model.link_ends(graph), model.link_ends(larger))
+        optimistic = self.test.scores(link_scorer(model, model.view(self.graph_with_validation)))
+        return replace(self._reading(link_scorer(model, graph)), optimistic=optimistic)
 
-    def _reading(
-        self,
-        decoder: nn.Module,
-        ends: tuple[Tensor, Tensor],
-        optimistic_ends: tuple[Tensor, Tensor] | None,
-    ) -> Reading:
-        validation = 100 * roc_auc_score(*self.validation.rank(decoder, *ends))
-        test = self.test.scores(decoder, *ends)
-        optimistic = self.test.scores(decoder, *optimistic_ends) if optimistic_ends else test
-        return Reading(validation, test, optimistic)
+    def _reading(self, scorer: Scorer) -> Reading:
+        return Reading(self.validation.scores(scorer)["auc"], self.test.scores(scorer))
 
 
-def _subgraph(graph: Data, edges: Tensor) -> Data:
+def _keys(pairs: Tensor, nodes: int) -> Tensor:
+    """One number for each unordered pair."""
+    return pairs.amin(0) * nodes + pairs.amax(0)
+
+
+def _given(graph: Data, part: str) -> Pairs:
+    """The user's pairs for one part of the split, of which there may be none."""
+    pairs, labels = graph.edge_index[:, :0], torch.zeros(0)
+    if f"{part}_pairs" in graph:
+        pairs, labels = graph[f"{part}_pairs"], graph[f"{part}_labels"]
+    elif "edge_label_index" in graph or "pos_edge_label_index" in graph:
+        raise ValueError(
+            "This graph is one part of a RandomLinkSplit. To use that split, give all three parts "
+            "as one tuple: (train, val, test). For a random split, give the whole graph."
+        )
+    return Pairs(pairs[:, labels > 0], pairs[:, labels <= 0])
+
+
+def subgraph(graph: Data, edges: Tensor) -> Data:
     part = unlabelled(graph)
     weight = None if graph.edge_weight is None else graph.edge_weight[edges]
     part.edge_index, part.edge_weight = undirected(
@@ -92,15 +128,24 @@ def _subgraph(graph: Data, edges: Tensor) -> Data:
     return part
 
 
-def sample_non_edges(edges: Tensor, nodes: int, count: int, rng: np.random.Generator) -> Tensor:
-    """`count` distinct uniform pairs u < v that are not among `edges`, which are sorted and u < v.
+def sample_non_edges(
+    edges: Tensor, nodes: int, count: int, rng: np.random.Generator, side: Tensor | None = None
+) -> Tensor:
+    """`count` distinct uniform pairs that are not among `edges`, which are sorted and u < v.
 
-    Pairs are numbered row by row and drawn by their rank among the non-edges, so nothing is
-    rejected and nothing is N × N.
+    With `side`, each joins the two sides. Pairs are numbered row by row and drawn by their rank
+    among the non-edges, so nothing is rejected and nothing is N × N.
     """
-    row_starts = np.concatenate([[0], np.arange(nodes - 1, 0, -1).cumsum()])
     u, v = edges.numpy()
-    taken = row_starts[u] + v - u - 1
+    # Row u lists the nodes from `first[u]` on. With sides, the nodes are put in order of side.
+    order, first = np.arange(nodes), np.arange(1, nodes + 1)
+    if side is not None:
+        order = side.numpy().argsort(kind="stable")
+        across = (side[u] != side[v]).numpy()
+        u, v = np.sort(order.argsort()[edges.numpy()[:, across]], axis=0)
+        first = np.where(side.numpy()[order], nodes, int((~side).sum()))
+    row_starts = np.concatenate([[0], (nodes - first).cumsum()])
+    taken = np.sort(row_starts[u] + v - first[u])
     available = int(row_starts[-1]) - len(taken)
     if available < count:
         raise ValueError(
@@ -110,4 +155,4 @@ def sample_non_edges(edges: Tensor, nodes: int, count: int, rng: np.random.Gener
     ranks = rng.choice(available, count, replace=False)
     numbers = ranks + np.searchsorted(taken - np.arange(len(taken)), ranks, side="right")
     u = np.searchsorted(row_starts, numbers, side="right") - 1
-    return torch.from_numpy(np.stack([u, numbers - row_starts[u] + u + 1]))
+    return torch.from_numpy(order[np.stack([u, numbers - row_starts[u] + first[u]])])

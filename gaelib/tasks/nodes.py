@@ -1,7 +1,7 @@
 """Node classification: the accuracy of a linear probe."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -14,11 +14,14 @@ from gaelib.methods.settings import ProbeSettings
 from gaelib.model import Model
 from gaelib.nn.graph import Graph
 from gaelib.tasks.base import Reading, Scores, Split, class_labels, unlabelled
-from gaelib.tasks.probe import metric_name, probe_quality, quality, train_probe
+from gaelib.tasks.probe import fit_probe, quality
+from gaelib.tasks.released_probe import best_probe, train_probe
 from gaelib.tasks.separation import map_sample, silhouettes
 
-MASKS = "train_mask", "val_mask", "test_mask"
+# The names under which PyG and OGB graphs carry each part of a split.
+PARTS = ("train",), ("val", "valid"), ("test",)
 SHARES = 0.1, 0.1  # training and validation
+VALIDATION_SHARE = 0.2  # of the training labels, where a given split has no validation set
 
 
 @dataclass
@@ -29,23 +32,27 @@ class NodeSplit(Split):
     validation: Tensor
     test: Tensor
     labels: Tensor
+    metric: str
+
+    revision = 2
 
     @classmethod
     def draw(cls, graph: Data, seed: int) -> "NodeSplit":
-        """The graph's own masks if it has them, else a random 10/10/80 of the labelled nodes."""
+        """The graph's own split if it has one, else a random 10/10/80 of the labelled nodes."""
         several = torch.is_tensor(graph.y) and graph.y.dim() == 2 and graph.y.shape[1] > 1
         labels = (graph.y > 0).long() if several else class_labels(graph, "Node classification")
         labelled = labels.any(1) if several else labels >= 0
-        if any(mask in graph for mask in MASKS):
-            parts = _given_parts(graph, labelled)
-        else:
-            parts = shuffled_parts(labelled.nonzero().view(-1), SHARES, seed)
+        parts = _given_parts(graph, labelled, seed) or shuffled_parts(
+            labelled.nonzero().view(-1), SHARES, seed
+        )
         if not all(map(len, parts)):
             raise ValueError("Too few labelled nodes for a training, a validation and a test set.")
         train, validation, test = parts
         visible = unlabelled(graph)
         visible.y = torch.full_like(labels, -1).index_put((train,), labels[train])
-        return cls(visible, seed, train, validation, test, labels)
+        by_auc = "metric" in graph and graph.metric == "auc" and labels.max() == 1
+        metric = "micro_f1" if several else "auc" if by_auc else "accuracy"
+        return cls(visible, seed, train, validation, test, labels, metric)
 
     @property
     def rows(self) -> int:
@@ -55,31 +62,36 @@ class NodeSplit(Split):
     def fingerprint(self) -> str:
         return fingerprint(self.train, self.validation, self.test)
 
-    def score(self, z: Tensor, probe: ProbeSettings) -> Reading:
-        z = probe.prepare(z)
-        train, validation, test = (
-            (z.index_select(0, nodes.to(z.device)), self.labels[nodes].to(z.device))
-            for nodes in (self.train, self.validation, self.test)
-        )
-        classes = self.labels.shape[1] if self.labels.dim() == 2 else int(self.labels.max()) + 1
-        probes = train_probe(*train, classes, probe.probe_decay, self.seed)
-        best, epoch = probe_quality(probes, *validation).max(0)
-        chosen = probes[int(epoch)].unsqueeze(0)
-        scores = {metric_name(self.labels): float(probe_quality(chosen, *test))}
-        return Reading(float(best), scores, scores)
+    def _scores(self, logits: Tensor, nodes: Tensor) -> Scores:
+        return {self.metric: quality(logits, self.labels[nodes], self.metric)}
+
+    def score(self, z: Tensor) -> Reading:
+        validation, classify = fit_probe(z, self.labels, self.train, self.validation, self.metric)
+        logits = torch.cat([classify(z[nodes]) for nodes in self.test.split(4096)])
+        return Reading(validation, self._scores(logits, self.test))
+
+    def released_scores(self, z: Tensor, probe: ProbeSettings) -> Scores:
+        """The test scores of the authors' probe."""
+        z, labels = probe.prepare(z), self.labels.to(z.device)
+        classes = labels.shape[1] if labels.dim() == 2 else int(labels.max()) + 1
+        train, validation = ((z[nodes], labels[nodes]) for nodes in (self.train, self.validation))
+        weight = best_probe(train_probe(*train, classes, probe.probe_decay, self.seed), *validation)
+        return self._scores((z @ weight[:-1] + weight[-1])[self.test], self.test)
 
     def score_logits(self, logits: Tensor) -> Reading:
         validation, test = (
-            quality([(logits.cpu()[nodes].unsqueeze(1), self.labels[nodes])]).item()
-            for nodes in (self.validation, self.test)
+            self._scores(logits[nodes], nodes) for nodes in (self.validation, self.test)
         )
-        scores = {metric_name(self.labels): test}
-        return Reading(validation, scores, scores)
+        return Reading(validation[self.metric], test, test)
 
     def read(self, model: Model, graph: Graph) -> Reading:
-        logits = model.classify(graph)
-        reading = super().read(model, graph) if logits is None else self.score_logits(logits)
-        if model.recipe.settings.silhouette:
+        settings, logits = model.recipe.settings, model.classify(graph)
+        if logits is None:
+            z = model.embed(graph)
+            reading = replace(self.score(z), optimistic=self.released_scores(z, settings))
+        else:
+            reading = self.score_logits(logits)
+        if settings.silhouette:
             reading.rows = model.embed(graph).cpu()[self.mapped]
         return reading
 
@@ -88,10 +100,11 @@ class NodeSplit(Split):
         """The test nodes that a t-SNE map shows."""
         return self.test[map_sample(len(self.test))]
 
-    def extras(self, chosen: Reading) -> Scores:
+    def finish(self, chosen: Reading) -> Reading:
         if chosen.rows is None:
-            return {}
-        return silhouettes(chosen.rows.numpy(), self.labels[self.mapped].numpy())
+            return chosen
+        more = silhouettes(chosen.rows.numpy(), self.labels[self.mapped].numpy())
+        return replace(chosen, test=chosen.test | more)
 
 
 def shuffled_parts(nodes: Tensor, shares: Sequence[float], seed: int) -> list[Tensor]:
@@ -101,11 +114,41 @@ def shuffled_parts(nodes: Tensor, shares: Sequence[float], seed: int) -> list[Te
     return list(nodes.split([*sizes, len(nodes) - sum(sizes)]))
 
 
-def _given_parts(graph: Data, labelled: Tensor) -> list[Tensor]:
-    for name in MASKS:
-        if name not in graph or tuple(graph[name].shape) != (graph.num_nodes,):
-            raise ValueError(f"Give {name} one entry per node, or remove all three masks.")
-    masks = torch.stack([torch.as_tensor(graph[name]).bool() for name in MASKS])
-    if (masks.sum(0) > 1).any():
-        raise ValueError("train_mask, val_mask and test_mask overlap.")
-    return [(mask & labelled).nonzero().view(-1) for mask in masks]
+def _given_parts(graph: Data, labelled: Tensor, seed: int) -> list[Tensor] | None:
+    train, validation, test = (_given_mask(graph, names, seed) for names in PARTS)
+    if train is None and validation is None and test is None:
+        return None
+    if train is None or test is None:
+        raise ValueError(
+            "A given split needs train_mask and test_mask, or train_idx and test_idx. "
+            "For a random split, remove them all."
+        )
+    if validation is None:
+        held, _ = shuffled_parts(train.nonzero().view(-1), [VALIDATION_SHARE], seed)
+        validation = torch.zeros_like(train).index_fill(0, held, True)
+        train = train & ~validation
+    if (torch.stack([train, validation, test]).sum(0) > 1).any():
+        raise ValueError("The given training, validation and test nodes overlap.")
+    return [(mask & labelled).nonzero().view(-1) for mask in (train, validation, test)]
+
+
+def _given_mask(graph: Data, names: tuple[str, ...], seed: int) -> Tensor | None:
+    """One part of a split, from a mask or node numbers. An N × k mask is k splits."""
+    nodes, found = graph.num_nodes, {}
+    for key in (f"{name}_{form}" for name in names for form in ("mask", "idx", "index")):
+        if key not in graph:
+            continue
+        given = torch.as_tensor(graph[key])
+        if key.endswith("mask") or given.dtype == torch.bool:
+            if given.dim() not in (1, 2) or len(given) != nodes or (given.bool() != given).any():
+                raise ValueError(f"{key} must hold true or false for each of the {nodes} nodes.")
+            columns = given.bool().view(nodes, -1)
+            found[key] = columns[:, seed % columns.shape[1]]
+        else:
+            if given.dim() != 1 or ((given < 0) | (given >= nodes) | (given % 1 != 0)).any():
+                raise ValueError(f"{key} must list node numbers from 0 to {nodes - 1}.")
+            found[key] = torch.zeros(nodes, dtype=torch.bool).index_fill(0, given.long(), True)
+    first = next(iter(found.values()), None)
+    if first is not None and not all(map(first.equal, found.values())):
+        raise ValueError(f"{' and '.join(found)} name different nodes. Remove one.")
+    return first

@@ -1,72 +1,118 @@
-"""The linear probe: logistic regression on frozen embeddings, as the lrGAE code trains it."""
+"""The fair probe: logistic regression, run to convergence, the same for every method and graph.
 
-from collections.abc import Iterable
+It minimises Σ cross-entropy + |W|² / 2C on centred columns. Validation chooses C and the scaling,
+so neither the embeddings' scale nor their offset matters.
+"""
 
+from collections.abc import Callable, Iterator
+from functools import cache
+
+import numpy as np
 import torch
 import torch.nn.functional as F
+from scipy.optimize import minimize
+from sklearn.metrics import roc_auc_score
+from threadpoolctl import ThreadpoolController
 from torch import Tensor
-from torch.optim.adam import adam
 
-from gaelib.nn.linear import matmul
+COSTS = (0.1, 1, 10, 100, 1000)
+# Converged: a step lowers the objective by less than this share.
+TOLERANCE, MOST_STEPS = 1e-5, 1000
 
-EPOCHS, LEARNING_RATE, BATCH = 100, 0.01, 2048
+Rows = Callable[[Tensor], Tensor]
+_thread_pools = cache(ThreadpoolController)
 
 
-@torch.no_grad()
-def train_probe(z: Tensor, y: Tensor, classes: int, decay: float, seed: int) -> Tensor:
-    """The weights after each epoch, as epochs × (width + 1) × classes; the last row is the bias.
+def scalings(z: Tensor) -> tuple[Rows, Rows]:
+    """Two maps that centre rows of `z`: to length 1, or to columns of one variance."""
+    spread, mean = torch.std_mean(z, 0, correction=0)
+    # A column that differs only by rounding is constant, and must not be blown up.
+    varies = spread > 1e-6 * mean.abs() + 1e-30
+    plain = torch.where(varies, 1 / spread.max(), 0)
+    equal = torch.where(varies, 1 / (spread * varies.sum().sqrt()), 0)
+    return lambda rows: F.normalize((rows - mean).mul_(plain)), lambda rows: (rows - mean) * equal
 
-    The gradient is written out, because on a few hundred rows autograd would be most of the time.
+
+def fit_probe(
+    z: Tensor, labels: Tensor, train: Tensor, validation: Tensor, metric: str
+) -> tuple[float, Rows]:
+    """The best validation score, and the map from rows to logits that reached it."""
+    labels, train, validation = (each.to(z.device) for each in (labels, train, validation))
+    several = labels.dim() == 2
+    targets = labels[train] if several else F.one_hot(labels[train], int(labels.max()) + 1)
+    y, found = labels[validation], []
+    for scale in scalings(z):
+        held = scale(z[validation])
+        for weight, bias in logistic_path(scale(z[train]), targets.to(z), several):
+            logits = held @ weight + bias
+            # On a small validation set many scores tie, and the likelihood then decides.
+            rank = quality(logits, y, metric), -float(_loss(logits, y))
+            found.append((rank, scale, weight, bias))
+    (best, _), scale, weight, bias = max(found, key=lambda entry: entry[0])
+    return best, lambda rows: scale(rows) @ weight + bias
+
+
+def _loss(logits: Tensor, y: Tensor) -> Tensor:
+    if y.dim() == 2:
+        return F.binary_cross_entropy_with_logits(logits, y.to(logits))
+    return F.cross_entropy(logits, y)
+
+
+def logistic_path(x: Tensor, targets: Tensor, several: bool) -> Iterator[tuple[Tensor, Tensor]]:
+    """The weights and the bias for each of `COSTS`, each started from the one before.
+
+    On the rows' principal axes the curvature is nearly diagonal. Dividing by it lets L-BFGS
+    converge in tens of steps, and few rows make the problem as narrow as their number.
     """
-    generator = torch.Generator().manual_seed(seed)
-    bound = (6 / (z.shape[1] + classes)) ** 0.5
-    weight = torch.empty(z.shape[1], classes).uniform_(-bound, bound, generator=generator)
-    weight = F.pad(weight, (0, 0, 0, 1)).to(z.device)
-    inputs, targets = (
-        F.pad(z, (0, 1), value=1),
-        (y if y.dim() == 2 else F.one_hot(y, classes)).to(z),
-    )
-    mean, square, step = torch.zeros_like(weight), torch.zeros_like(weight), weight.new_zeros(())
-    snapshots = []
-    for _ in range(EPOCHS):
-        batches = [(inputs, targets)]
-        if len(z) > BATCH:
-            order = torch.randperm(len(z), generator=generator).to(z.device)
-            batches = [(inputs[rows], targets[rows]) for rows in order.split(BATCH)]
-        for x, target in batches:
-            if y.dim() == 2:  # several labels for a node: BCE
-                gradient = x.T @ ((x @ weight).sigmoid() - target) / target.numel()
-            else:
-                gradient = x.T @ ((x @ weight).softmax(1) - target) / len(x)
-            adam(
-                [weight], [gradient], [mean], [square], [], [step], fused=True, amsgrad=False,
-                maximize=False, beta1=0.9, beta2=0.999, lr=LEARNING_RATE, weight_decay=decay,
-                eps=1e-8,
-            )  # fmt: skip
-        snapshots.append(weight.clone())
-    return torch.stack(snapshots)
+    mean = x.mean(0)
+    x = x - mean
+    wide = len(x) < x.shape[1]
+    squares, axes = torch.linalg.eigh((x @ x.T if wide else x.T @ x).double())
+    kept = squares > 1e-7 * squares.max()
+    squares, axes = squares[kept].to(x), axes[:, kept].to(x)
+    axes = x.T @ (axes / squares.sqrt()) if wide else axes
+    inputs = F.pad(x @ axes, (0, 1), value=1)
+    squares = F.pad(squares, (0, 1), value=len(x)).unsqueeze(1)
+    weight = x.new_zeros(len(squares), targets.shape[1])
+    for cost in COSTS:
+        penalty = F.pad(torch.full_like(squares[1:], 1 / cost), (0, 0, 0, 1))
+        weight = _descend(weight, inputs, targets, several, squares, penalty)
+        yield axes @ weight[:-1], weight[-1] - mean @ axes @ weight[:-1]
 
 
-def probe_quality(probes: Tensor, z: Tensor, y: Tensor) -> Tensor:
-    weights, biases = probes[:, :-1].transpose(0, 1).flatten(1), probes[:, -1]
-    logits = (matmul(rows, weights).view(-1, *biases.shape) + biases for rows in z.split(BATCH))
-    return quality(zip(logits, y.split(BATCH)))
+def _descend(
+    start: Tensor, x: Tensor, targets: Tensor, several: bool, squares: Tensor, penalty: Tensor
+) -> Tensor:
+    shares = (x @ start).sigmoid() if several else (x @ start).softmax(1)
+    unit = ((shares * (1 - shares)).mean().clamp(min=1e-4) * squares + penalty).rsqrt()
+    # Classes × nodes, since products and softmax are several times as fast along the long side.
+    x, targets, unit, penalty = (each.T.contiguous() for each in (x, targets, unit, penalty))
 
-
-def quality(blocks: Iterable[tuple[Tensor, Tensor]]) -> Tensor:
-    """Each classifier's accuracy or micro-F1, from nodes × classifiers × classes logits."""
-    hits, total = [], []
-    for logits, y in blocks:
-        if y.dim() == 1:
-            hits.append((logits.argmax(2) == y.unsqueeze(1)).sum(0))
-            total.append(torch.full_like(hits[-1], len(y)))
+    def objective(flat: np.ndarray) -> tuple[float, np.ndarray]:
+        weight = torch.from_numpy(flat).to(x).view(len(targets), -1) * unit
+        logits, shrink = weight @ x, weight * penalty
+        if several:
+            losses, errors = F.softplus(logits) - logits * targets, logits.sigmoid() - targets
         else:
-            hits.append(2 * ((logits > 0) & (y > 0).unsqueeze(1)).sum((0, 2)))
-            total.append((logits > 0).sum((0, 2)) + (y > 0).sum())
-    return (
-        100 * torch.stack(hits).sum(0).cpu().double() / torch.stack(total).sum(0).cpu().clamp(min=1)
-    )
+            logs = logits.log_softmax(0)
+            losses, errors = -logs * targets, logs.exp() - targets
+        total = losses.sum() + (weight * shrink).sum() / 2
+        return float(total), (shrink.addmm_(errors, x.T) * unit).cpu().double().numpy().ravel()
+
+    options = {"ftol": TOLERANCE, "maxiter": MOST_STEPS, "maxcor": 5}
+    flat = (start.T / unit).cpu().double().numpy().ravel()
+    # SciPy's BLAS threads would fight torch's for the cores.
+    with _thread_pools().limit(limits=1, user_api="blas"):
+        flat = minimize(objective, flat, jac=True, method="L-BFGS-B", options=options).x
+    return (torch.from_numpy(flat).to(x).view(len(targets), -1) * unit).T
 
 
-def metric_name(labels: Tensor) -> str:
-    return "micro_f1" if labels.dim() == 2 else "accuracy"
+def quality(logits: Tensor, y: Tensor, metric: str) -> float:
+    """The accuracy, the micro-F1 of several labels, or the AUC of two classes, in percent."""
+    logits, y = logits.cpu(), y.cpu()
+    if metric == "auc":
+        return 100 * float(roc_auc_score(y, logits[:, 1] - logits[:, 0]))
+    if metric == "accuracy":
+        return 100 * int((logits.argmax(1) == y).sum()) / len(y)
+    guessed, true = logits > 0, y > 0
+    return 200 * int((guessed & true).sum()) / max(1, int(guessed.sum() + true.sum()))

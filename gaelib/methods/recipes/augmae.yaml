@@ -1,26 +1,22 @@
-# The released schedule leaves [0, 1], so the schedule and the uniformity term follow AUG-MAE's own
+# The schedule in the lrGAE script leaves [0, 1], so it and the uniformity term follow AUG-MAE's
 # paper. adversarial_end and uniformity were chosen on Cora's validation accuracy.
+extends: [shared/masked, shared/graphmae_tables]
 paper:
-  source: described
-  general: &paper {encoder: gat, heads: 8, width: 1024, activation: prelu, dropout: 0.2,
-                   lr: 0.0001, epochs: 1500, precision: mixed, replace: 0.57,
-                   adversarial_end: 0.5, uniformity: 0.0005}
-  link_prediction: {encoder: gcn, layers: 1}
-  PubMed: {embedding: cat}
-  graph_classification: {encoder: gin, width: 512,
-                         weight_decay: 0, epochs: 200, eval_every: 5}
+  general: {source: described, heads: 8, replace: 0.57, adversarial_end: 0.5}
+  graph_classification: {dropout: 0.2}
 tuned:
-  source: ours
-  general: {<<: *paper, width: 512, dropout: 0.5, mask_rate: 0.5, lr: 0.001, embedding: cat,
-            epochs: 200, adversarial_end: 1}
-  link_prediction: {encoder: gcn, layers: 1, dropout: 0.2, mask_rate: 0.7, width: 256, epochs: 80}
-  graph_classification: {encoder: gin, precision: float32, width: 128, dropout: 0, embedding: cat,
-                         lr: 0.001, weight_decay: 0, scale_features: true, batch_size: 64,
-                         epochs: 20, eval_every: 1000}
-  REDDIT-BINARY: {encoder: gcn, epochs: 6, probe_standardize: true}
-  NCI1: {probe_standardize: true}
-  COLLAB: {epochs: 4, probe_standardize: true}
-  # One normed GCN layer is all that so short a schedule trains on the larger graphs.
-  Photo: &large {encoder: gcn, layers: 1, norm: batch, dropout: 0.2, lr: 0.002, epochs: 120,
-                 eval_every: 40, probe_standardize: true, probe_decay: 0.005}
-  Computers: *large
+  general: {heads: 8, replace: 0.57}
+  link_prediction: {width: 256, epochs: 80}
+original:
+  # The repository's uniformity term is all but constant.
+  uniformity: 0
+  nodes/Cora, CiteSeer, PubMed: {source: described}
+  nodes/Cora, CiteSeer: {adversarial_start: 0.9}
+  nodes/PubMed, ogbn-arxiv: {adversarial_start: 0.7}
+  nodes/PubMed: {epochs: 1500, share_penalty: 0.001}
+  graph_classification: {generator_lr: 0.001, share_penalty: 0.01}
+  IMDB-BINARY, IMDB-MULTI: {adversarial_end: 0.6}
+  PROTEINS: {adversarial_end: 0.7, adversarial_power: 0.8}
+  COLLAB: {adversarial_end: 0.4, share_penalty: 0.0001}
+  MUTAG: {mask_rate: 0.9, adversarial_end: 0.5, adversarial_power: 0.8, share_penalty: 1}
+  REDDIT-BINARY: {adversarial_end: 0.4}

@@ -1,26 +1,15 @@
+extends: [shared/masked, shared/graphmae_tables]
 paper:
-  source: released
-  general: &paper {encoder: gat, heads: 4, width: 1024, activation: prelu, dropout: 0.2,
-                   lr: 0.0001, epochs: 1500, precision: mixed}
-  link_prediction: {encoder: gcn, layers: 1, width: 128}
-  PubMed: {embedding: cat}
+  link_prediction: {width: 128}
+  node_classification/Physics: {width: 16}
   clustering/CS: {width: 512}
-  graph_classification: {encoder: gin, width: 512, dropout: 0, decoder_dropout: 0,
-                         weight_decay: 0, epochs: 200, eval_every: 5}
+  graph_classification: {decoder_dropout: 0}
 tuned:
-  source: ours
-  general: {<<: *paper, width: 512, dropout: 0.5, mask_rate: 0.5, lr: 0.001, embedding: cat,
-            epochs: 200}
-  link_prediction: {encoder: gcn, layers: 1, dropout: 0.2, mask_rate: 0.7, width: 128, epochs: 100}
-  graph_classification: {encoder: gin, precision: float32, width: 128, dropout: 0, embedding: cat,
-                         lr: 0.001, weight_decay: 0, scale_features: true, batch_size: 64,
-                         epochs: 20, eval_every: 1000}
-  REDDIT-BINARY: {encoder: gcn, epochs: 6, probe_standardize: true}
-  NCI1: {probe_standardize: true}
-  COLLAB: {epochs: 4, probe_standardize: true}
-  # One normed GCN layer is all that so short a schedule trains on the larger graphs.
-  Photo: &large {encoder: gcn, layers: 1, norm: batch, dropout: 0.2, lr: 0.002, epochs: 120,
-                 eval_every: 40, probe_standardize: true, probe_decay: 0.005}
-  Computers: *large
-  CS: {<<: *large, epochs: 60, eval_every: 20, probe_decay: 0.05}
-  Physics: {<<: *large, epochs: 80, eval_every: 20, probe_decay: 0.05}
+  link_prediction: {width: 128, epochs: 100}
+  CS, Physics: {encoder: gcn, layers: 1, norm: batch, dropout: 0.2, lr: 0.002, eval_every: 20}
+  CS: {epochs: 60}
+  Physics: {epochs: 80}
+original:
+  # A misspelt key makes its script pool by the mean.
+  NCI1: {source: described, epochs: 300, mask_rate: 0.25, gamma: 2, replace: 0.1, pooling: mean,
+         lr: 0.001, cosine_lr: true, batch_size: 16}

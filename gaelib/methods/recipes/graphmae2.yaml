@@ -1,25 +1,15 @@
+extends: shared/masked
+heads: 8
 paper:
-  source: released
-  general: &paper {encoder: gat, heads: 8, width: 1024, activation: prelu, dropout: 0.2,
-                   lr: 0.0001, epochs: 1500, precision: mixed}
-  link_prediction: {encoder: gcn, layers: 1}
-  PubMed: {embedding: cat}
   clustering/CS: {width: 512}
-  graph_classification: {encoder: gin, width: 512, dropout: 0, decoder_dropout: 0,
-                         weight_decay: 0, epochs: 200, eval_every: 5}
+  graph_classification: {decoder_dropout: 0}
 tuned:
-  source: ours
-  general: {<<: *paper, width: 512, dropout: 0.5, mask_rate: 0.5, lr: 0.001, embedding: cat,
-            epochs: 200}
-  link_prediction: {encoder: gcn, layers: 1, dropout: 0.2, mask_rate: 0.7, lr: 0.003, epochs: 60}
-  graph_classification: {encoder: gin, precision: float32, width: 128, dropout: 0, embedding: cat,
-                         lr: 0.001, weight_decay: 0, scale_features: true, batch_size: 64,
-                         epochs: 20, eval_every: 1000}
-  REDDIT-BINARY: {encoder: gcn, epochs: 6, probe_standardize: true}
-  NCI1: {probe_standardize: true}
-  COLLAB: {epochs: 4, probe_standardize: true}
-  # One normed GCN layer is all that so short a schedule trains on the larger graphs.
-  Photo: &large {encoder: gcn, layers: 1, norm: batch, dropout: 0.2, lr: 0.002, epochs: 120,
-                 eval_every: 40, probe_standardize: true, probe_decay: 0.005}
-  Computers: *large
-  CS: {<<: *large, epochs: 60, eval_every: 20, probe_decay: 0.05}
+  link_prediction: {lr: 0.003, epochs: 60}
+  CS: {encoder: gcn, layers: 1, norm: batch, dropout: 0.2, lr: 0.002, epochs: 60, eval_every: 20}
+original:
+  nodes/Cora: {last_heads: 8, epochs: 2000, weight_decay: 0.0002, latent_weight: 0.15, momentum: 0}
+  nodes/CiteSeer: {heads: 4, last_heads: 4, epochs: 500, lr: 0.0005, weight_decay: 0.0001,
+                   latent_weight: 0.1, momentum: 1}
+  nodes/PubMed: {width: 512, heads: 2, last_heads: 2, epochs: 2000, lr: 0.005,
+                 weight_decay: 0.00001, mask_rate: 0.9, gamma: 4, momentum: 0.995,
+                 probe_decay: 0.0005}

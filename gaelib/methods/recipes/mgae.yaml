@@ -1,11 +1,11 @@
-# An edge is hidden when either direction is, so a rate of 0.452 hides 70% of the undirected edges.
+extends: shared/s2gae_repository
+general: {mask_rate: 0.8, decoder_dropout: 0.5, activation: relu, input_dropout: 0, weight_decay: 0}
+# The defaults of the repository's scripts.
 paper:
-  source: released
-  general: &general {mask: edge, mask_rate: 0.8, symmetric_views: false, decoder: cross,
-                     decoder_layers: 3, decoder_width: 256, decoder_dropout: 0.5, activation: relu,
-                     input_dropout: 0, lr: 0.001, weight_decay: 0, epochs: 400}
-  link_prediction: {mask_rate: 0.452, mask_both_directions: true, decoder_layers: 2, lr: 0.01,
-                    epochs: 200, eval_every: 5, patience: 50}
-tuned:
-  source: ours
-  general: {<<: *general, decoder_layers: 2, decoder_width: 64, lr: 0.01, epochs: 100}
+  general: {source: released, decoder_width: 256}
+  nodes, graph_classification: {decoder_layers: 3, lr: 0.001, epochs: 400}
+  link_prediction: {mask_rate: 0.452, mask_both_directions: true, eval_every: 5, patience: 50}
+original:
+  # The figures that the colaGAE paper quotes for these two are GraphSAGE's.
+  link_prediction/Cora, CiteSeer: {encoder: sage}
+tuned: {source: ours, decoder_width: 64, epochs: 100}
