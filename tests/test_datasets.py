@@ -7,7 +7,7 @@ from torch_geometric.datasets import Amazon
 
 import gaelib
 from gaelib.data import datasets
-from gaelib.reporting import statistics
+from gaelib_papers import statistics
 
 FILE = "amazon_electronics_photo.npz"
 

@@ -16,8 +16,8 @@ from gaelib.nn.features import dense
 from gaelib.nn.schema import Schema
 from gaelib.nn.views import dropped, shuffled
 from gaelib.recipes import PRESETS
-from gaelib.reporting import published
-from gaelib.speed.plain_colagae import dense_losses
+from gaelib_benchmarks.plain_colagae import dense_losses
+from gaelib_papers import published
 
 N = 90
 SEEN = view(communities())

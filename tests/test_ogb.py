@@ -11,7 +11,7 @@ import torch
 from graphs import communities
 
 import gaelib
-from gaelib.reporting import published
+from gaelib_papers import published
 
 GRAPH = communities()
 CITATIONS = GRAPH.edge_index[:, GRAPH.edge_index[0] > GRAPH.edge_index[1]]

@@ -14,7 +14,7 @@ from gaelib.recipes import resolve
 
 def test_every_record_has_todays_recipe_and_revisions():
     records = {(record.setup, record.source): record for record in read_store(SHIPPED)}
-    sizes = pd.read_csv(REPORTS / "datasets.csv", index_col="dataset")
+    sizes = pd.read_csv(REPORTS / "gaelib_papers" / "datasets.csv", index_col="dataset")
     assert records
     for record in records.values():
         where = record.method, record.dataset, record.task, record.preset

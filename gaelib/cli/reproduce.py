@@ -11,14 +11,15 @@ from gaelib.cli.options import Device, Settings
 
 def reproduce(
     names: Annotated[
-        list[str] | None, Argument(help="Such as lrgae/link_prediction. None means all tables.")
+        list[str] | None,
+        Argument(help="Names such as lrgae/link_prediction, or paths. None means all tables."),
     ] = None,
     profile: Annotated[str, Option(help="demo (built-in data), quick or full.")] = "demo",
     out: Annotated[Path, Option(help="Folder for notebooks, tables and records.")] = Path("out"),
     methods: Annotated[str | None, Option(help="Names or module:Class, with commas.")] = None,
-    datasets: Annotated[str | None, Option(help="Names, with commas.")] = None,
+    datasets: Annotated[str | None, Option(help="Names or edge files, with commas.")] = None,
     seeds: Annotated[str | None, Option(help="A count, or a list with commas.")] = None,
-    preset: Annotated[str | None, Option(help="paper or tuned.")] = None,
+    preset: Annotated[str | None, Option(help="paper, original or tuned.")] = None,
     settings: Settings = None,
     device: Device = None,
     force: Annotated[bool, Option("--force", help="Redo runs that have a record.")] = False,
@@ -26,9 +27,8 @@ def reproduce(
     scheduler: Annotated[str | None, Option(help="The address of a Dask scheduler.")] = None,
     dry_run: Annotated[bool, Option("--dry-run", help="Only list the missing runs.")] = False,
 ) -> None:
-    """Run notebooks, and collect their tables and figures in index.html."""
-    from gaelib import reproduce as batch
-    from gaelib.experiments.dry_run import describe
+    """Run notebooks, and write a page for each and a front page, index.html."""
+    from gaelib.notebook import reproduce as batch
     from gaelib.parameters import parse_settings
 
     parameters = {
@@ -44,7 +44,7 @@ def reproduce(
         "scheduler": scheduler,
     }
     if dry_run:
-        typer.echo(describe(batch.dry_run(names or [], out, **parameters), device))
+        typer.echo(batch.dry_run(names or [], out, **parameters))
         return
     index, failures = batch.reproduce(names or [], out, **parameters)
     for name, cause in failures.items():

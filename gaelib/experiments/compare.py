@@ -1,5 +1,7 @@
 """The difference between two methods, over paired seeds."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 from scipy import stats
@@ -7,6 +9,17 @@ from scipy import stats
 from gaelib.names import unknown
 
 COLUMN = ["task", "dataset", "metric"]
+FEWEST_SEEDS = 3  # for a verdict
+
+
+def current(runs: pd.DataFrame) -> pd.DataFrame:
+    """Leaves out the runs of an older protocol, whose scores are not comparable with today's."""
+    return runs[runs["current"].ne(False)] if "current" in runs else runs
+
+
+def seed_list(seeds: Sequence[int]) -> str:
+    in_a_row = len(seeds) > 2 and list(seeds) == list(range(seeds[0], seeds[0] + len(seeds)))
+    return f"{seeds[0]} to {seeds[-1]}" if in_a_row else ",".join(map(str, seeds))
 
 
 def compare(
@@ -14,15 +27,18 @@ def compare(
 ) -> pd.DataFrame:
     """`first` minus `second` in `value`, for each task, data set and metric.
 
-    Runs are paired by seed, so both sides had the same split. `low` and `high` bound Student's
-    interval, and `verdict` is "better" or "worse" only where that leaves out 0. `by` is the column
-    that the two names come from, such as "variant" or "preset".
+    Runs are paired by seed, so both sides had the same split, and `seeds` lists those that they
+    share. `low` and `high` bound Student's interval. `verdict` is "better" or "worse" only where
+    that leaves out 0 and there are three seeds or more; otherwise it is "unclear". `by` is the
+    column that the two names come from, such as "variant" or "preset".
     """
     sides = []
     for name in first, second:
-        side = runs[runs[by] == name]
-        if side.empty:
+        if name not in set(runs[by]):
             raise unknown(by, name, runs[by].unique())
+        side = current(runs[runs[by] == name])
+        if side.empty:
+            raise ValueError(f"The runs of {name!r} are of an older protocol. Run them again.")
         sides.append(side)
     # Where either side has several presets or variants, like is compared with like.
     mixed = [
@@ -43,6 +59,9 @@ def compare(
     margin = stats.t.ppf((1 + confidence) / 2, table["n"] - 1) * table.pop("error")
     table["low"], table["high"] = table["difference"] - margin, table["difference"] + margin
     table["verdict"] = np.select(
-        [table["low"] > 0, table["high"] < 0], ["better", "worse"], "unclear"
+        [table["n"] < FEWEST_SEEDS, table["low"] > 0, table["high"] < 0],
+        ["unclear", "better", "worse"],
+        "unclear",
     )
+    table["seeds"] = pairs.groupby(keys)["seed"].agg(lambda seeds: tuple(sorted(seeds)))
     return table.reset_index()

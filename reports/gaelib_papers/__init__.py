@@ -1,1 +1,24 @@
-"""What is particular to the two papers: quoted figures, verdicts, and the runs that they lack."""
+"""What is particular to the lrGAE and colaGAE papers: quoted figures, verdicts, and the report."""
+
+from gaelib_papers.claims import Claim, ablation_figure, claims_summary, claims_table
+from gaelib_papers.tables import PaperTable, all_tables, optimism
+from gaelib_papers.verdicts import published
+
+# The demos' settings. A wide random encoder already keeps the classes of the built-in digits apart.
+# Through four columns it cannot, so a score shows what training has learnt to keep.
+BOTTLENECK = {
+    "hidden_width": 64, "width": 4, "plain_last": True, "embedding": "last", "epochs": 100,
+    "dropout": 0.0, "lr": 0.01,
+}  # fmt: skip
+
+__all__ = [
+    "BOTTLENECK",
+    "Claim",
+    "PaperTable",
+    "ablation_figure",
+    "all_tables",
+    "claims_summary",
+    "claims_table",
+    "optimism",
+    "published",
+]

@@ -1,0 +1,65 @@
+"""Tables and a figure of timings."""
+
+import pandas as pd
+import seaborn as sns
+from matplotlib.figure import Figure
+from scipy.stats import gmean
+
+from gaelib.data.catalogue import NAMES, SINGLE, kind_of_name
+from gaelib.display.figures import style
+from gaelib.display.table import Entry, Table, frame_table
+from gaelib.methods import list_methods
+
+TIMED = {
+    "fit": "a step of Embedder.fit",
+    "command": "a step under gaelib reproduce",
+    "run": "a whole run",
+}
+
+
+def with_ratios(timings: pd.DataFrame) -> pd.DataFrame:
+    """The timings that have a baseline, in the tables' order."""
+    timings = timings.dropna(subset="baseline_ms")
+    orders = {"method": list_methods(), "dataset": NAMES}
+    timings = timings.sort_values(list(orders), key=lambda key: key.map(orders[key.name].index))
+    return timings.assign(ratio=timings["baseline_ms"] / timings["ms"])
+
+
+def timings_table(timings: pd.DataFrame) -> Table:
+    columns = ["timed", "dataset", "method", "precision", "baseline_ms", "ms", "ratio"]
+    return frame_table(with_ratios(timings)[columns], "Milliseconds, and the baseline's over ours.")
+
+
+def ratio_table(timings: pd.DataFrame, timed: str) -> Table:
+    timings = with_ratios(timings[timings["timed"] == timed])
+    datasets = [name for name in NAMES if name in set(timings["dataset"])]
+    rows = []
+    for (method, precision), part in timings.groupby(["method", "precision"], sort=False):
+        entries = {
+            row.dataset: Entry(f"{row.ratio:.1f}×", (f"{row.baseline_ms:,.0f} / {row.ms:,.1f} ms",))
+            for row in part.itertuples()
+        }
+        cells = [entries.get(name, Entry("–")) for name in datasets]
+        rows.append([Entry(f"{method}, {precision}"), *cells])
+    caption = f"Speed-up of {TIMED[timed]}, with the baseline's time and ours."
+    return Table(caption, ["method", *datasets], rows, timings.drop(columns="versions"))
+
+
+def summary_table(timings: pd.DataFrame) -> Table:
+    timings = with_ratios(timings)
+    timings["graph"] = timings["dataset"].map(kind_of_name).str.removeprefix("a ")
+    together = timings["method"].isin(["gae", "maskgae", "lrgae7"]) & (timings["timed"] != "run")
+    together &= timings["dataset"].map(kind_of_name) == SINGLE
+    timings["methods"] = timings["method"].mask(together, "gae, maskgae, lrgae7")
+    ratios = timings.groupby(["device", "timed", "graph", "methods", "precision"])["ratio"]
+    summary = ratios.agg(cells="size", speedup=gmean, lowest="min", highest="max").reset_index()
+    return frame_table(summary, "The geometric mean of the speed-ups, and their range.")
+
+
+def ratio_figure(timings: pd.DataFrame) -> Figure:
+    figure = Figure(figsize=(8, 3), dpi=90, layout="constrained")
+    with style():
+        bars = {"x": "dataset", "y": "ratio", "hue": "method", "palette": "colorblind"}
+        axes = sns.barplot(with_ratios(timings), ax=figure.subplots(), **bars)
+        axes.set(xlabel="", ylabel="times the baseline's speed")
+    return figure

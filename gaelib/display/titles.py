@@ -1,0 +1,72 @@
+"""How methods, metrics, rows and columns are named for a reader."""
+
+from collections.abc import Iterable
+
+import pandas as pd
+
+from gaelib.experiments.compare import COLUMN
+
+_PUBLISHED = (
+    "MLP GCN GAT RGCN HAN HGT SHGN DGI GMI GRACE GCA MVGRL BGRL SUGRL VGAE ARGA ARVGA MGAE GAE_f "
+    "GraphMAE GraphMAE2 GiGaMAE GAE S2GAE MaskGAE colaGAE"
+)
+_METHODS = {name.lower(): name for name in _PUBLISHED.split()} | {
+    "raw": "Raw features",
+    "propagation": "Propagation",
+    "untrained": "Untrained",
+    "popularity": "Popularity",
+    "common_neighbours": "Common neighbours",
+    "resource_allocation": "Resource allocation",
+    "cca_ssg": "CCA-SSG",
+    "gae_dot": "GAE (dot product)",
+    "sage": "GraphSAGE",
+    "augmae": "AUG-MAE",
+    "refined_gae": "Refined-GAE",
+    "hopgae": "HopGAE",
+    "pathgae": "PathGAE",
+    **{f"lrgae{case}": f"lrGAE {case}" for case in range(2, 9)},
+    **{f"colagae[{e.lower()}]": f"colaGAE ({e})" for e in ("MLP", "GCN", "GAT", "SAGE", "GRACE")},
+}
+_METRICS = {name.lower(): name for name in ("AUC", "AP", "NMI", "ARI", "MRR")} | {
+    "micro_f1": "micro-F1",
+    "map_silhouette": "map silhouette",
+}
+
+
+def method_title(name: str) -> str:
+    return _METHODS.get(name, name)
+
+
+def metric_title(name: str) -> str:
+    return _METRICS.get(name, name.replace("hits@", "Hits@"))
+
+
+def column_titles(cells: pd.DataFrame) -> pd.Series:
+    """The data set, with the metric and the task where they are needed to tell columns apart."""
+    titles = cells["dataset"]
+    if cells["metric"].nunique() > 1:
+        titles = titles + " " + cells["metric"].map(metric_title)
+    if (cells["task"].groupby(titles).nunique() > 1).any():
+        titles = titles + ", " + cells["task"].str.replace("_", " ")
+    return titles
+
+
+def row_titles(cells: pd.DataFrame) -> pd.Series:
+    """The method, with its preset or variant where that is needed to tell rows apart."""
+    titles = cells["method"].map(method_title)
+    for key in "preset", "variant":
+        counts = (
+            cells[key].groupby([titles, *(cells[name] for name in COLUMN)]).transform("nunique")
+        )
+        titles = titles.mask(titles.isin(titles[counts > 1]), titles + " " + cells[key]).str.strip()
+    return titles
+
+
+def listing(words: Iterable[str]) -> str:
+    """a, b and c"""
+    *others, last = [*words] or [""]
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def counted(number: float, noun: str) -> str:
+    return f"{number:,.0f} {noun}{'' if number == 1 else 's'}"
