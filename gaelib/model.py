@@ -1,6 +1,6 @@
 """A method together with its input scaling: what is trained, scored and saved."""
 
-from typing import cast
+from typing import Any, cast
 
 import torch
 import torch.nn.functional as F
@@ -24,8 +24,10 @@ class Model(nn.Module):
     def __init__(self, recipe: Recipe, schema: Schema) -> None:
         super().__init__()
         self.recipe, self.schema = recipe, schema
-        self.inputs = TypedInputs(schema) if schema.node_types else Inputs(schema)
-        self.method = method_class(recipe.method)(recipe.settings, schema)
+        method = method_class(recipe.method)
+        typed = bool(schema.node_types)
+        self.inputs: Any = TypedInputs(schema) if typed else Inputs(schema, method.remembers_nodes)
+        self.method = method(recipe.settings, schema)
 
     @property
     def kind(self) -> str:
@@ -33,9 +35,19 @@ class Model(nn.Module):
             TYPED if self.schema.node_types else COLLECTION if self.schema.degree_bins else SINGLE
         )
 
-    def view(self, data: AnyGraph) -> Graph:
-        """A cleaned PyG graph as the method sees it, without labels."""
-        graph = self.inputs(data)
+    def fit_view(self, data: AnyGraph) -> Graph:
+        """`view` of the training graph, whose statistics then serve every other."""
+        scale = self.recipe.settings.scale_features
+        return self.normalized(self.inputs.fit(data, scale, self.method.needs_features))
+
+    def view(self, data: AnyGraph, stand_ins: bool = False) -> Graph:
+        """A cleaned PyG graph as the method sees it, without labels.
+
+        `stand_ins` makes up for missing features even if the method trains without any.
+        """
+        return self.normalized(self.inputs(data, stand_ins or self.method.needs_features))
+
+    def normalized(self, graph: Graph) -> Graph:
         normalize = self.recipe.settings.normalize_features and self.kind != TYPED
         return graph.with_x(unit_rows(graph.x)) if normalize else graph
 

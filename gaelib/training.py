@@ -102,9 +102,7 @@ def _set_up(recipe: Recipe, data: AnyGraph, device: torch.device) -> tuple[Model
     if labels is not None:
         schema.classes = labels.shape[1] if labels.dim() == 2 else int(labels.max()) + 1
     model = Model(recipe, schema)
-    if s.scale_features:
-        model.inputs.fit(data)
-    graph = model.to(device).view(data)
+    graph = model.to(device).fit_view(data)
     graph.y = labels
     model.method.prepare(graph)
     return model, graph

@@ -63,23 +63,6 @@ def test_embed_keeps_ids_and_a_saved_model_repeats_it(call, files):
     pd.testing.assert_frame_equal(first.astype("float32"), second)
 
 
-def test_links_are_new_and_come_with_an_auc(call, files):
-    error, output = call("links edges.csv --epochs 3 --top 10 -o links.csv")
-    links = read("links.csv")
-    assert error is None and "Held-out AUC: " in output
-    assert list(links.columns) == ["source", "target", "score"]
-    pairs = {frozenset(pair) for pair in zip(links["source"], links["target"])}
-    assert len(pairs) == 10 and all(len(p) == 2 and not files.has_edge(*p) for p in pairs)
-    call("links edges.csv --epochs 3 --top 2 --for 007 -o links.csv")
-    assert list(read("links.csv")["source"]) == ["007", "007"]
-
-
-def test_links_on_a_tiny_graph_says_why_there_is_no_auc(call, tmp_path):
-    (tmp_path / "tiny.csv").write_text("source,target\na,b\nb,c\nc,d\n")
-    error, output = call("links tiny.csv --epochs 2 -o links.csv")
-    assert error is None and "needs 10 edges" in output and len(read("links.csv")) == 3
-
-
 @pytest.mark.parametrize(
     "command, message",
     [

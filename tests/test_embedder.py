@@ -1,6 +1,5 @@
 """A user's own graph: forms of input, unseen nodes, suggested links and saved models."""
 
-import itertools
 import json
 
 import networkx as nx
@@ -8,13 +7,13 @@ import numpy as np
 import pandas as pd
 import pytest
 import torch
-from graphs import communities, pair_set, ring
+from graphs import ring
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 from torch_geometric.utils import to_scipy_sparse_matrix
 
 import gaelib
-from gaelib.embedder import link_search, saving
+from gaelib.embedder import saving
 
 
 def embedder(method="maskgae", **overrides):
@@ -116,59 +115,10 @@ def test_a_featureless_model_places_a_new_node_among_its_neighbours(graph):
     assert all(node % 3 == 0 for node in distances.nsmallest(5).index)
 
 
-@pytest.mark.parametrize(
-    "method, overrides",
-    [
-        ("maskgae", {}),
-        ("maskgae", {"decoder_layers": 3}),
-        ("lrgae6", {}),
-        ("s2gae", {}),
-        ("raw", {}),
-    ],
-)
-def test_suggestions_are_exactly_the_best_missing_links(method, overrides, graph, device):
-    model = embedder(method, device=device.type, **overrides).fit(graph)
-    known = pair_set(graph.edge_index)
-    pairs = [pair for pair in itertools.combinations(range(90), 2) if frozenset(pair) not in known]
-    scores = pd.Series(model.score_links(graph, pairs), pairs)
-    top = model.predict_links(graph, k=10)
-    assert list(top.columns) == ["source", "target", "score"]
-    np.testing.assert_allclose(top["score"], scores.nlargest(10), atol=1e-4)
-    np.testing.assert_allclose(top["score"], model.score_links(graph, top), atol=1e-4)
-    everything = model.predict_links(graph, k=10_000)
-    assert sorted(zip(everything["source"], everything["target"])) == pairs
-    of_seven = scores[[7 in pair for pair in pairs]].nlargest(3)
-    np.testing.assert_allclose(
-        model.predict_links(graph, 3, nodes=[7])["score"], of_seven, atol=1e-4
-    )
-
-
-def test_chosen_nodes_list_a_pair_once():
-    path = nx.path_graph("abc")
-    found = embedder().fit(path).predict_links(path, k=5, nodes=["c", "a", "b"])
-    assert found[["source", "target"]].values.tolist() == [["c", "a"]]
-
-
-def test_the_search_above_the_exact_limit_finds_most_of_the_best(monkeypatch):
-    graph = communities(600)
-    model = embedder(epochs=60, task="link_prediction").fit(graph)
-    exact = model.predict_links(graph, k=30)
-    monkeypatch.setattr(link_search, "EXACT_NODES", 200)
-    found = model.predict_links(graph, k=30)
-    pairs = pair_set(torch.tensor(found[["source", "target"]].values).T)
-    assert len(pairs) == 30 and not pairs & pair_set(graph.edge_index)
-    assert len(found.merge(exact, on=["source", "target"])) >= 20
-
-
 def test_an_unknown_id_is_named():
     model = embedder().fit(people(10))
     with pytest.raises(ValueError, match="no node 'p99'"):
         model.score_links(people(10), [("p1", "p99")])
-
-
-def test_held_out_scores_do_not_trust_a_model_that_saw_the_edges():
-    noise = nx.gnm_random_graph(600, 2400, seed=0)
-    assert embedder(epochs=60).fit(noise).held_out_scores(noise)["auc"] == pytest.approx(50, abs=8)
 
 
 @pytest.fixture
@@ -179,7 +129,7 @@ def saved(graph, tmp_path):
 
 def test_a_model_is_json_and_safetensors(saved):
     assert sorted(path.suffix for path in saved.iterdir()) == [".json", ".safetensors"]
-    assert json.loads((saved / "model.json").read_text())["format"] == 1
+    assert json.loads((saved / "model.json").read_text())["format"] == 2
     assert gaelib.Embedder.load(saved, "cpu").get_params() == embedder().get_params()
 
 

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import networkx as nx
 import numpy as np
+import pandas as pd
 import pytest
 import torch
 from torch_geometric.data import HeteroData
@@ -26,7 +27,20 @@ def typed():
     return graph
 
 
+def typed_weighted():
+    graph = typed()
+    graph["author", "writes", "paper"].edge_weight = torch.tensor([10.0, 70.0, 40.0])
+    return graph
+
+
 GRAPHS = {
+    "weighted": nx.karate_club_graph,
+    "float_ids": lambda: nx.path_graph([1.0, 2.0, 3.0, 4.5, 5.0]),
+    "two_columns": lambda: pd.DataFrame({"user": [*"aabbcd"], "item": [*"xyyzzx"]}),
+    "graphmae": with_features,
+    "colagae": with_features,
+    "links": with_features,
+    "typed_weighted": typed_weighted,
     "features": with_features,
     "featureless": lambda: nx.lollipop_graph(4, 12),
     "collection": lambda: [nx.path_graph(3), nx.star_graph(4)],
@@ -40,9 +54,11 @@ def vectors(model, name):
 
 
 @pytest.mark.parametrize("name", GRAPHS)
-def test_a_model_of_format_1(name):
-    z = vectors(gaelib.Embedder.load(FORMAT_1 / name), name)
-    np.testing.assert_allclose(z, np.loadtxt(FORMAT_1 / name / "vectors.txt"), atol=1e-3)
+def test_a_model_of_format_1_opens_and_can_be_saved_again(name, tmp_path):
+    gaelib.Embedder.load(FORMAT_1 / name).save(tmp_path)
+    expected = np.loadtxt(FORMAT_1 / name / "vectors.txt")
+    for folder in FORMAT_1 / name, tmp_path:
+        np.testing.assert_allclose(vectors(gaelib.Embedder.load(folder), name), expected, atol=1e-3)
 
 
 def test_a_record_of_format_1():

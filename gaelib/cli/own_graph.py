@@ -22,7 +22,7 @@ class Job(ReadingOptions):
 
     edges: Annotated[Path, Argument(help="Edge list: CSV, TSV, text, Parquet, xlsx or GraphML.")]
     out: Annotated[Path, Option("--out", "-o", help="A .csv, .tsv or .parquet file.")]
-    method: Annotated[str | None, Option(help="A name or module:Class; default maskgae.")] = None
+    method: Annotated[str | None, Option(help="A name or module:Class.")] = None
     preset: Annotated[str | None, Option(help="tuned (the default) or paper.")] = None
     recipe: Annotated[Path | None, Option(help="A recipe file from gaelib tune.")] = None
     epochs: int | None = None
@@ -35,7 +35,9 @@ class Job(ReadingOptions):
     def __post_init__(self) -> None:
         from gaelib.output import check_output
 
-        check_output(self.out, inputs=[self.edges, self.nodes])
+        check_output(self.out, self.inputs)
+        if self.save and self.save.resolve().is_relative_to(self.out.resolve()):
+            raise ValueError(f"--save needs a folder, but {self.out} is the output file.")
         training = (
             self.save,
             self.preset,
@@ -49,15 +51,20 @@ class Job(ReadingOptions):
                 "--model does not train: drop --save, --preset, --epochs, --seed, --set, --recipe."
             )
 
+    @property
+    def inputs(self) -> list[Path | None]:
+        return [self.edges, self.nodes, self.recipe]
+
     def prepare(self, task: str) -> tuple["Embedder", "Data"]:
         """The graph and a fitted model. Mistakes in the options show before the graph is read."""
         from gaelib.embedder import Embedder, saving
+        from gaelib.embedder.defaults import choose
         from gaelib.methods import METHODS
         from gaelib.parameters import parse_settings
         from gaelib.recipes import resolve
         from gaelib.recipes.files import NAMING, read_recipe
 
-        method, preset = METHODS.adopt(self.method or "maskgae"), self.preset or "tuned"
+        method, preset = self.method and METHODS.adopt(self.method), self.preset or "tuned"
         overrides = read_recipe(self.recipe) if self.recipe else {}
         if self.recipe and (self.preset or (self.method and method != overrides["method"])):
             raise ValueError(f"{self.recipe} names its method and preset: drop those options.")
@@ -71,9 +78,10 @@ class Job(ReadingOptions):
             return embedder, self.read(self.edges)
         overrides |= parse_settings(self.settings)
         overrides |= {} if self.epochs is None else {"epochs": self.epochs}
+        method, task = choose(method, task, preset, overrides)
         resolve(method, None, task, preset, overrides)
         if self.save:
-            saving.check_destination(self.save)
+            saving.check_folder(self.save.expanduser(), self.inputs)
         graph, seed, device = self.read(self.edges), self.seed or 0, self.device or "auto"
         embedder = Embedder(method, preset=preset, task=task, seed=seed, device=device, **overrides)
         embedder.fit(graph)
@@ -85,9 +93,9 @@ class Job(ReadingOptions):
 @with_options(Job)
 def embed(job: Job) -> None:
     """Write a vector for each node of your graph."""
-    from gaelib.output import write_table
+    from gaelib.output import write_vectors
 
     embedder, graph = job.prepare("node_classification")
     vectors = embedder.transform_frame(graph)
-    write_table(vectors.reset_index(), job.out)
+    write_vectors(vectors, graph, job.out, job.inputs)
     typer.echo(f"Wrote {len(vectors):,} vectors of width {vectors.shape[1]} to {job.out}")

@@ -1,5 +1,7 @@
 """A saved model: a folder with model.json and a safetensors file. Nothing in it is code."""
 
+import shutil
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, Literal
 
@@ -9,7 +11,7 @@ import xxhash
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 import gaelib
-from gaelib.files import damaged, replacing, write_text
+from gaelib.files import AnyPath, check_destination, damaged, replacing, write_text
 from gaelib.methods import METHODS
 from gaelib.methods.recipe import Recipe, validate
 from gaelib.model import Model
@@ -24,7 +26,7 @@ class Manifest(BaseModel):
 
     model_config = ConfigDict(extra="forbid")
 
-    format: Literal[1] = 1
+    format: Literal[1, 2] = 2
     gaelib: str
     method: str
     task: str
@@ -43,17 +45,18 @@ def _weights_name(content: bytes) -> str:
     return f"weights-{xxhash.xxh3_64_hexdigest(content)}.safetensors"
 
 
-def check_destination(folder: Path) -> None:
-    """Refuses a place where saving would overwrite something that is not a model."""
+def check_folder(folder: Path, inputs: Iterable[AnyPath | None] = ()) -> None:
+    """Refuses a place where saving would fail, or overwrite something that is not a model."""
     if folder.exists() and not folder.is_dir():
         raise NotADirectoryError(f"Cannot save a model to {folder}: it is a file, not a folder.")
-    if (folder / MANIFEST).exists() and b'"gaelib"' not in (folder / MANIFEST).read_bytes():
+    manifest = check_destination(folder / MANIFEST, inputs)
+    if manifest.exists() and b'"gaelib"' not in manifest.read_bytes():
         raise FileExistsError(f"Cannot save a model to {folder}: its {MANIFEST} is not gaelib's.")
 
 
 def save(model: Model, folder: Path, **facts: Any) -> None:
     """The weights get a new name and the manifest switches to it, so a crash loses nothing."""
-    check_destination(folder)
+    check_folder(folder)
     tensors = {name: t.cpu().contiguous().clone() for name, t in model.state_dict().items()}
     content, recipe = safetensors.torch.save(tensors), model.recipe
     manifest = Manifest(
@@ -68,6 +71,8 @@ def save(model: Model, folder: Path, **facts: Any) -> None:
         **facts,
     )
     with replacing(folder / manifest.weights) as scratch:
+        if (folder / MANIFEST).exists():  # a private model stays private under the new name
+            shutil.copymode(folder / MANIFEST, scratch)
         scratch.write_bytes(content)
     write_text(folder / MANIFEST, manifest.model_dump_json(indent=1) + "\n")
     for old in folder.glob(f"weights-{'[0-9a-f]' * 16}.safetensors"):
@@ -98,8 +103,21 @@ def load(folder: Path) -> tuple[Model, Manifest]:
         )
         with seeded(0, torch.device("cpu")):
             model = Model(recipe, manifest.graph)
-        model.load_state_dict(safetensors.torch.load(content))
+        _restore(model, safetensors.torch.load(content), manifest.format)
     except (ValueError, RuntimeError, safetensors.SafetensorError) as error:
         reason = " ".join(str(error).split())[:300]
         raise ValueError(f"Cannot build the model that {path} describes: {reason}") from None
     return model.eval(), manifest
+
+
+def _restore(model: Model, tensors: dict[str, torch.Tensor], saved_format: int) -> None:
+    """An empty buffer holds a fact of the training graph, and takes the size that was saved.
+
+    Format 1 has none of these. They stay empty, and each graph's own statistics serve instead.
+    """
+    for name, buffer in model.named_buffers():
+        if not buffer.numel() and name in tensors:
+            buffer.resize_(tensors[name].shape)
+        elif not buffer.numel() and saved_format == 1:
+            tensors[name] = buffer
+    model.load_state_dict(tensors)

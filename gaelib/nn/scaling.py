@@ -1,4 +1,4 @@
-"""Bringing feature columns to one scale."""
+"""Bringing feature columns and edge weights to one scale."""
 
 from typing import Any
 
@@ -52,3 +52,27 @@ class Scaler(nn.Module):
         if isinstance(x, Sparse) and not shift.any():
             return Sparse(x.pattern, x.value / scale.take(x.pattern.col))
         return (x.to_dense() - shift).div_(scale)
+
+
+class WeightUnit(nn.Module):
+    """Divides weights by the training graph's mean, which sets them beside self-loops of 1."""
+
+    unit: Tensor  # 0 if that graph had no weights; empty if unknown, as in a model of format 1
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.register_buffer("unit", torch.empty(0, dtype=torch.float64))
+
+    def fit(self, weight: Tensor | None) -> None:
+        weighted = weight is not None and len(weight) > 0
+        self.unit = self.unit.new_tensor([float(weight.mean()) if weighted else 0])  # type: ignore[union-attr]
+
+    def check(self, weight: Tensor | None) -> None:
+        if weight is None and self.unit.any():
+            raise ValueError("The model was fitted on weighted edges, but these have no weights.")
+
+    def forward(self, weight: Tensor | None) -> Tensor | None:
+        """None for a model that was fitted without weights, whatever this graph has."""
+        if weight is None or (self.unit == 0).any():
+            return None
+        return (weight / (self.unit.cpu() if len(self.unit) else weight.mean())).float()

@@ -9,8 +9,8 @@ from torch_geometric.utils import coalesce
 
 from gaelib.nn.features import Features
 from gaelib.nn.graph import Edges
-from gaelib.nn.inputs import compress, place, unit_mean
-from gaelib.nn.scaling import Scaler
+from gaelib.nn.inputs import compress, place, varies, weighted_edges
+from gaelib.nn.scaling import Scaler, WeightUnit
 from gaelib.nn.schema import NodeType, Relation, Schema
 from gaelib.nn.sparse import Pattern, Sparse
 from gaelib.nn.typed import TypedEdges, TypedGraph
@@ -40,7 +40,7 @@ def typed_schema(data: HeteroData, target: str | None, inputs: str, blank: bool)
         if not any(relation[2] == name for relation in relations):
             raise ValueError(f"The node type {name!r} is in no relation: remove it, or add one.")
         used = "x" in store and (inputs == "given" or (inputs == "target" and name == target))
-        features = store.x.shape[1] if used else 0
+        features = store.x.shape[1] if used and varies(store.x) else 0
         node_types[name] = NodeType(
             nodes=store.num_nodes, features=features, blank=blank and inputs == "given"
         )
@@ -52,13 +52,22 @@ class TypedInputs(nn.Module):
         super().__init__()
         self.schema = schema
         self.scalers: Any = nn.ModuleList(Scaler(k.features) for k in schema.node_types.values())
+        self.weights: Any = nn.ModuleList(WeightUnit() for _ in schema.relations)
 
-    def fit(self, data: HeteroData) -> None:
+    def fit(self, data: HeteroData, scale: bool, stand_ins: bool) -> TypedGraph:
         for scaler, (name, kind) in zip(self.scalers, self.schema.node_types.items()):
-            if kind.features:
+            if scale and kind.features:
                 scaler.fit(compress(data[name].x))
+        for unit, relation in zip(self.weights, self.schema.relations):
+            unit.fit(_relation(data, relation)[1])
+        return self(data)
 
-    def forward(self, data: HeteroData) -> TypedGraph:
+    def check(self, data: HeteroData) -> None:
+        """Refuses a graph that would get meaningless vectors."""
+        for unit, relation in zip(self.weights, self.schema.relations):
+            unit.check(_relation(data, relation)[1])
+
+    def forward(self, data: HeteroData, stand_ins: bool = True) -> TypedGraph:
         device = self.scalers[0].scale.device
         x: dict[str, Features] = {}
         if set(data.node_types) != set(self.schema.node_types):
@@ -69,7 +78,8 @@ class TypedInputs(nn.Module):
                 raise ValueError(f"The model was fitted on {kind.features} features for {name!r}.")
             own = scaler(compress(store.x)) if kind.features else _stand_in(kind, store.num_nodes)
             x[name] = place(own, device)
-        relations = {name: _edges(data, name, device) for name in self.schema.relations}
+        units = zip(self.schema.relations, self.weights)
+        relations = {name: _edges(data, name, unit, device) for name, unit in units}
         return TypedGraph(x, TypedEdges(relations, {name: data[name].num_nodes for name in x}))
 
 
@@ -81,18 +91,18 @@ def _stand_in(kind: NodeType, nodes: int) -> Tensor | Sparse:
     return Sparse(Pattern.from_sorted(known, known, (nodes, kind.nodes)), torch.ones(len(known)))
 
 
-def _edges(data: HeteroData, relation: Relation, device: torch.device) -> Edges:
+def _relation(data: HeteroData, relation: Relation) -> tuple[Tensor, Tensor | None]:
+    """The relation's edges, sorted by target, and their weights."""
     originals = {_reversed(name): name for name in data.edge_types}
     if relation in data.edge_types:
-        index, weight = data[relation].edge_index, getattr(data[relation], "edge_weight", None)
-    elif relation in originals:
-        index, weight = _flipped(data, originals[relation])
-    else:
-        raise ValueError(
-            f"The model was fitted on the relation {relation}, which this graph lacks."
-        )
+        return data[relation].edge_index, getattr(data[relation], "edge_weight", None)
+    if relation in originals:
+        return _flipped(data, originals[relation])
+    raise ValueError(f"The model was fitted on the relation {relation}, which this graph lacks.")
+
+
+def _edges(data: HeteroData, relation: Relation, unit: WeightUnit, device: torch.device) -> Edges:
+    index, weight = _relation(data, relation)
     shape = data[relation[2]].num_nodes, data[relation[0]].num_nodes
-    matrix = Sparse(
-        Pattern.from_sorted(index[1], index[0], shape), unit_mean(weight, index.shape[1])
-    )
-    return Edges(matrix.to(device), weighted=weight is not None)
+    edges = weighted_edges(Pattern.from_sorted(index[1], index[0], shape), unit(weight))
+    return Edges(edges.matrix.to(device), edges.weighted)
