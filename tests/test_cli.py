@@ -1,11 +1,9 @@
-"""The command line and papermill, as a user calls them."""
+"""The command line, as a user calls it."""
 
 import os
-import re
 import subprocess
 import sys
 
-import nbformat
 import networkx as nx
 import pandas as pd
 import pyarrow.csv
@@ -13,17 +11,8 @@ import pytest
 
 import gaelib
 from gaelib import cli
-from gaelib.files import NOTEBOOKS
-from gaelib.reproduce import STUDIES, _suited_tables, notebook_names, table_names
 
 IDS = ["007", "7", "1e3", "NA", "12345678901234567890", 'a, "b"', "Zoë"]
-METHOD = """
-import gaelib
-
-class Mine(gaelib.Method):
-    def loss(self, graph):
-        return (self.embed(graph) - 1).square().mean() * {}
-"""
 
 
 @pytest.fixture
@@ -70,15 +59,16 @@ def test_embed_keeps_ids_and_a_saved_model_repeats_it(call, files):
         ("embed edges.csv --set epochs -o z.csv", "KEY=VALUE"),
         ("embed absent.csv -o z.csv", "absent.csv"),
         ("embed edges.csv -o edges.csv", "is an input file"),
+        ("embed edges.csv -o sub/../edges.csv", "sub/../edges.csv: it is an input file"),
+        ("embed edges.csv --nodes nodes.csv -o ./nodes.csv", "is an input file"),
+        ("embed edges.csv -o edges.csv/z.csv", "Cannot write edges.csv/z.csv"),
+        ("embed edges.csv --save edges.csv -o z.csv", "not a folder"),
+        ("embed edges.csv --save edges.csv/m -o z.csv", "Cannot write edges.csv/m"),
+        ("embed edges.csv --save z.csv -o z.csv", "is the output file"),
         ("embed edges.csv -o z.npy", ".parquet"),
         ("embed edges.csv --model absent -o z.csv", "model.json is missing"),
         ("embed edges.csv --model m --epochs 3 -o z.csv", "does not train"),
         ("embed edges.csv --device tpu -o z.csv", "Unknown device"),
-        ("reproduce lrgae/clustering --set epoch=1", "Did you mean 'epochs'"),
-        ("reproduce lrgae/clusters", "Did you mean 'lrgae/clustering'"),
-        ("reproduce --datasets Kora", "Did you mean 'Cora'"),
-        ("reproduce --profile fast", "demo, quick, full"),
-        ("reproduce datasets --seeds 2", "cannot take the parameter 'seeds'"),
         ("data fetch Kora", "Did you mean 'Cora'"),
     ],
 )
@@ -99,44 +89,21 @@ def test_a_failed_write_keeps_the_old_output(call, files, tmp_path, monkeypatch)
     assert (tmp_path / "z.csv").read_text() == "old" and len(list(tmp_path.iterdir())) == 3
 
 
+@pytest.mark.skipif(os.name == "nt", reason="file modes")
+def test_private_files_stay_private(call, files, tmp_path):
+    command = "embed edges.csv --epochs 1 --save m -o z.csv --seed "
+    call(command + "0")
+    for path in tmp_path / "z.csv", *(tmp_path / "m").iterdir():
+        path.chmod(0o600)
+    assert call(command + "1")[0] is None
+    modes = [p.stat().st_mode & 0o777 for p in (tmp_path / "z.csv", *(tmp_path / "m").iterdir())]
+    assert modes == [0o600] * 3
+
+
 def test_data_list(call, monkeypatch, tmp_path):
     monkeypatch.setenv("GAELIB_DATA", str(tmp_path))
     lines = [line.split()[:2] for line in call("data list")[1].splitlines()]
     assert ["Cora", "missing"] in lines and ["Digits", "built"] in lines
-
-
-def test_reproduce_runs_a_users_method_and_reports_a_failure(call, tmp_path):
-    (tmp_path / "good.py").write_text(METHOD.format(1))
-    (tmp_path / "bad.py").write_text(METHOD.format("float('nan')"))
-    command = "reproduce lrgae/clustering --datasets karate --seeds 1 --set epochs=2 --methods "
-    error, output = call(command + "gae,good:Mine")
-    assert error is None and str(tmp_path / "out" / "index.html") in output
-    assert set(gaelib.results("out/runs")["method"]) == {"gae", "good:Mine"}
-    assert "good:Mine" in (tmp_path / "out" / "index.html").read_text(encoding="utf-8")
-    for file in "live.csv", "live.md", "paper.tex":
-        assert (tmp_path / "out" / "tables" / "lrgae" / "clustering" / file).stat().st_size
-    error, output = call(command + "bad:Mine")
-    assert error == 1 and re.search("bad:Mine .*on Karate, seed 0", output)
-
-
-def test_plain_papermill_leaves_its_records(tmp_path):
-    parameters = {"datasets": "Karate,Digits", "methods": "raw", "seeds": "3", "force": "false"}
-    flags = [part for item in (parameters | {"out": "here"}).items() for part in ("-p", *item)]
-    notebook = NOTEBOOKS / "lrgae" / "link_prediction.ipynb"
-    command = [sys.executable, "-m", "papermill", notebook, "out.ipynb", *flags]
-    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
-    runs = gaelib.results(tmp_path / "here" / "runs")
-    assert len(runs) == 2 * 3 * 2 and set(runs["dataset"]) == {"Karate", "Digits"}
-    assert set(zip(runs["preset"], runs["variant"])) == {("paper", "")}
-
-
-@pytest.mark.parametrize("name", notebook_names())
-def test_notebooks_have_parameters_and_outputs_that_nbval_compares(name):
-    cells = nbformat.read(NOTEBOOKS / f"{name}.ipynb", 4).cells
-    code = [cell for cell in cells if cell.cell_type == "code"]
-    assert all(cell.execution_count for cell in code)
-    assert sum("parameters" in cell.metadata.get("tags", ()) for cell in code) == 1
-    assert any(cell.outputs and not cell.metadata.get("tags") for cell in code)
 
 
 @pytest.mark.parametrize(
@@ -156,33 +123,6 @@ def test_the_library_leaves_the_allocator_alone(graph):
     before = dict(os.environ)
     gaelib.Embedder(epochs=1).fit(graph)
     assert not [key for key in os.environ.keys() - before.keys() if "MALLOC" in key]
-
-
-def test_with_no_notebook_named_each_table_takes_what_suits_it():
-    tables = _suited_tables({"datasets": ["Cora", "MUTAG"], "methods": ["gigamae", "gae"]})
-    assert tables["lrgae/clustering"] == {"datasets": ["Cora"], "methods": ["gigamae", "gae"]}
-    assert tables["lrgae/graph_classification"] == {"datasets": ["MUTAG"], "methods": ["gae"]}
-    assert set(table_names()) - set(tables) == {"lrgae/hetero_classification", *STUDIES}
-    assert set(_suited_tables({})) == set(table_names())
-    masked = _suited_tables({"settings": {"mask": "edge"}})
-    assert set(table_names()) - set(masked) == {"colagae/ablations", "colagae/embeddings"}
-
-
-def test_a_dry_run_lists_what_the_store_lacks_and_makes_nothing(call, tmp_path, monkeypatch):
-    monkeypatch.setenv("GAELIB_DATA", str(tmp_path / "data"))
-    command = "reproduce lrgae/clustering --methods gae --seeds 3 --dry-run --datasets Karate,Cora"
-    error, listing = call(command)
-    assert error is None and "Missing runs: 6." in listing and "time for 3" in listing
-    assert not list(tmp_path.iterdir())
-    shipped = gaelib.results().query("task == 'clustering' and device == 'cpu' and variant == ''")
-    seconds = shipped.query("method == 'gae' and dataset == 'Cora' and preset == 'paper'")[
-        "seconds"
-    ]
-    assert f"about {3 * seconds.median():.0f} s" in call(f"{command} --device cpu")[1]
-    gaelib.benchmark("clustering", "gae", "Karate", [1], store="out/runs", epochs=2)
-    assert " 0,2 " in call(f"{command} --set epochs=2")[1]
-    assert "Missing runs: 6." in call(f"{command} --set epochs=2 --force")[1]
-    assert "colagae[grace]" in call("reproduce --profile full --dry-run")[1]
 
 
 def test_tune_writes_a_recipe_that_embed_takes(call, files):

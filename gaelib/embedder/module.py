@@ -12,7 +12,7 @@ from gaelib.data.catalogue import COLLECTION, TYPED
 from gaelib.data.clean import clean
 from gaelib.model import Model
 from gaelib.nn.features import dense
-from gaelib.nn.fitted_nodes import SECOND_SIDE
+from gaelib.nn.fitted_nodes import SECOND_SIDE, FittedNodes
 from gaelib.nn.graph import Graph
 
 
@@ -29,8 +29,8 @@ class FittedEncoder(nn.Module):
         if model.kind == TYPED:
             raise ValueError(f"A model of {TYPED} has no single x and edge_index to be called on.")
         self.model = deepcopy(model)
-        nodes = self.model.inputs.nodes
-        self.sides, self.keys = nodes.stored() if nodes.fitted else ([], [])
+        nodes: FittedNodes = model.inputs.nodes
+        self.sides, self.keys = nodes.stored()
         self.eval()
         with torch.enable_grad():
             z = self._encode(self.model.view(sample_graph(model), stand_ins=True))
@@ -85,7 +85,6 @@ class FittedEncoder(nn.Module):
 def sample_graph(model: Model) -> Data:
     """Two linked nodes that the model can embed."""
     data = Data(torch.ones(2, model.schema.features), torch.tensor([[0, 1], [1, 0]]), num_nodes=2)
-    nodes = model.inputs.nodes
-    if nodes.fitted and (sides := nodes.stored()[0]):
+    if sides := model.inputs.nodes.stored()[0]:
         data.side, data.side_names = torch.tensor([False, True]), sides
     return data

@@ -42,7 +42,8 @@ class FittedNodes(nn.Module):
 
     def stored(self) -> tuple[list[str], list[str]]:
         """The names of the sides, if there were two, and the nodes' keys in their order."""
-        return tuple(json.loads(self.text.cpu().numpy().tobytes()))
+        sides, keys = json.loads(self.text.cpu().numpy().tobytes() or "[[], []]")
+        return sides, keys
 
     def keys(self, data: Data) -> list[str]:
         """The text that stands for each node of `data`."""
