@@ -9,17 +9,22 @@ __version__ = "0.4.0"
 _HOMES = {
     "Embedder": "gaelib.embedder",
     "Method": "gaelib.methods",
+    "Reading": "gaelib.tasks.base",
+    "Split": "gaelib.tasks.base",
     "benchmark": "gaelib.experiments.benchmark",
     "compare": "gaelib.experiments.compare",
+    "curves": "gaelib.experiments.records",
     "evaluate": "gaelib.tasks",
+    "leaderboard": "gaelib.display.leaderboard",
     "list_methods": "gaelib.methods",
     "load": "gaelib.data.datasets",
     "read_graph": "gaelib.data.reading.read",
     "read_recipe": "gaelib.recipes.files",
     "recipe": "gaelib.recipes",
-    "register": "gaelib.methods",
+    "register": "gaelib.extending",
     "results": "gaelib.experiments.records",
     "split": "gaelib.tasks",
+    "sweep": "gaelib.experiments.sweep",
     "tune": "gaelib.experiments.tuning",
 }
 __all__ = list(_HOMES)
@@ -27,18 +32,23 @@ __all__ = list(_HOMES)
 if TYPE_CHECKING:
     from gaelib.data.datasets import load as load
     from gaelib.data.reading.read import read_graph as read_graph
+    from gaelib.display.leaderboard import leaderboard as leaderboard
     from gaelib.embedder import Embedder as Embedder
     from gaelib.experiments.benchmark import benchmark as benchmark
     from gaelib.experiments.compare import compare as compare
+    from gaelib.experiments.records import curves as curves
     from gaelib.experiments.records import results as results
+    from gaelib.experiments.sweep import sweep as sweep
     from gaelib.experiments.tuning import tune as tune
+    from gaelib.extending import register as register
     from gaelib.methods import Method as Method
     from gaelib.methods import list_methods as list_methods
-    from gaelib.methods import register as register
     from gaelib.recipes import recipe as recipe
     from gaelib.recipes.files import read_recipe as read_recipe
     from gaelib.tasks import evaluate as evaluate
     from gaelib.tasks import split as split
+    from gaelib.tasks.base import Reading as Reading
+    from gaelib.tasks.base import Split as Split
 
 
 def __getattr__(name: str) -> Any:

@@ -11,6 +11,7 @@ import torch
 from torch.nn.utils import clip_grad_norm_
 from torch_geometric.data import HeteroData
 
+from gaelib.audit import Audit
 from gaelib.data.catalogue import SINGLE
 from gaelib.data.kinds import AnyGraph, kind_of
 from gaelib.methods.base import Method, Objective
@@ -55,9 +56,12 @@ def train(
     if settings.minibatch and kind_of(data) != SINGLE:
         raise ValueError(f"minibatch=True needs {SINGLE}, but this is {kind_of(data)}.")
     with seeded(seed, device):
-        model, graph = _set_up(recipe, data, device)
+        audit = Audit(recipe)
+        model, graph = _set_up(audit, data, device)
         objectives = model.method.objectives()
         epochs = settings.epochs if objectives else 0
+        if epochs:
+            audit.begin(model, graph)
         if settings.minibatch and epochs:
             logging.getLogger("gaelib").warning(
                 "Training in mini-batches (epochs=%d), on subgraphs around %s of the %s nodes.",
@@ -79,10 +83,13 @@ def train(
             history.seconds.append(time.perf_counter() - start)
             last = epoch == epochs or history.stalled(settings.loss_patience)
             due = last or epoch % settings.eval_every == 0
+            if due:
+                audit.check_trained(model, graph)
             if (checkpoint and due and checkpoint(model, graph, epoch)) or last:
                 break
         if checkpoint and epochs == 0:
             checkpoint(model, graph, 0)
+        audit.finish(model, trained=epochs > 0)
     if not all(parameter.isfinite().all() for parameter in model.parameters()):
         raise FloatingPointError(f"The weights of {recipe.method} are not finite after training.")
     model.method.scaffold.clear()
@@ -90,7 +97,8 @@ def train(
     return model.eval(), history
 
 
-def _set_up(recipe: Recipe, data: AnyGraph, device: torch.device) -> tuple[Model, Graph]:
+def _set_up(audit: Audit, data: AnyGraph, device: torch.device) -> tuple[Model, Graph]:
+    recipe = audit.recipe
     s, labelled = recipe.settings, data
     if isinstance(data, HeteroData):
         target = next((name for name, store in data.node_items() if "y" in store), None)
@@ -101,7 +109,7 @@ def _set_up(recipe: Recipe, data: AnyGraph, device: torch.device) -> tuple[Model
     labels = labelled.y.to(device) if method_class(recipe.method).supervised else None
     if labels is not None:
         schema.classes = labels.shape[1] if labels.dim() == 2 else int(labels.max()) + 1
-    model = Model(recipe, schema)
+    model = audit.build(schema)
     graph = model.to(device).fit_view(data)
     graph.y = labels
     model.method.prepare(graph)

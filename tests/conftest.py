@@ -27,9 +27,11 @@ def fixed_seed():
 @pytest.fixture(autouse=True)
 def forget_registrations():
     from gaelib.methods import REGISTRIES
+    from gaelib.tasks import TASKS
 
     yield
-    for registry in REGISTRIES.values():
+    for registry in *REGISTRIES.values(), TASKS:
+        registry.met.clear()
         for name in registry.keys() - registry.built_in:
             del registry[name]
 

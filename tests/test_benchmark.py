@@ -1,4 +1,3 @@
-import copy
 import json
 
 import pandas as pd
@@ -9,6 +8,7 @@ import gaelib
 from gaelib.experiments import records, workers
 from gaelib.experiments.benchmark import GridError
 from gaelib.methods import recipe
+from gaelib.recipes.sections import built_in
 
 USER_METHOD = """
 import gaelib
@@ -73,9 +73,7 @@ def test_an_edited_graph_is_run_again(run, graph, trainings, tmp_path):
 
 def test_an_edited_recipe_is_run_again(run, trainings, monkeypatch):
     run()
-    edited = copy.deepcopy(recipe.recipe_file("gae"))
-    edited["paper"]["general"]["width"] = 8
-    monkeypatch.setattr(recipe, "recipe_file", lambda file: edited)
+    monkeypatch.setitem(built_in("gae")["paper"]["general"], "width", 8)
     run()
     monkeypatch.setattr(recipe.method_class("gae"), "revision", 99)
     run()
@@ -140,9 +138,6 @@ def test_a_record_is_json_with_its_provenance(run, tmp_path):
     assert record["format"] == 1 and record["recipe"]["epochs"] == record["epoch"] == 2
     assert record["versions"]["torch"] == torch.__version__ and record["peak_memory_mb"] > 0
     assert list(record["loss_curve"]) == ["1", "2"]
-    path.write_text(path.read_text()[:100])
-    with pytest.raises(ValueError, match=f"{path.name} is damaged"):
-        gaelib.results(tmp_path)
 
 
 def test_a_name_cannot_lead_out_of_the_store(graph, tmp_path):

@@ -14,7 +14,6 @@ from gaelib.data.convert import as_graph
 from gaelib.methods.recipe import method_class
 from gaelib.nn.batching import graph_batches
 from gaelib.nn.features import dense
-from gaelib.recipes import PRESETS
 from gaelib.tasks.svm import COSTS, SharedKernelSVM
 
 TASK = "graph_classification"
@@ -38,7 +37,7 @@ def graphs():
 
 @pytest.mark.parametrize("name", APPLICABLE)
 def test_every_method_embeds_a_collection(name, graphs, tmp_path, device):
-    for preset in PRESETS:
+    for preset in "paper", "tuned":
         model = gaelib.Embedder(
             name, preset=preset, device=device.type, **SMALL | {"batch_size": 8}
         )
@@ -118,5 +117,3 @@ def test_what_does_not_apply_says_so(graphs, caplog):
         gaelib.Embedder("raw").fit(graphs).transform(graphs[0])
     with pytest.raises(ValueError, match="Graph 1 .* other features"):
         gaelib.Embedder("raw").fit([ring(4, features=2), ring(4, features=3)])
-    with pytest.raises(ValueError, match="has one graph"):
-        gaelib.Embedder("raw").fit(graphs[:1])

@@ -1,4 +1,8 @@
+import builtins
+import json
 import socket
+import ssl
+from urllib.error import URLError
 
 import numpy as np
 import pytest
@@ -7,6 +11,7 @@ from torch_geometric.datasets import Amazon
 
 import gaelib
 from gaelib.data import datasets
+from gaelib.data.catalogue import SOURCES
 from gaelib_papers import statistics
 
 FILE = "amazon_electronics_photo.npz"
@@ -78,3 +83,33 @@ def test_real_data_has_the_published_size_and_public_split(name, real):
     quoted = statistics.quoted().set_index(["paper", "dataset"]).loc[("lrgae", name), sizes]
     assert statistics.measure([name]).loc[0, sizes].tolist() == quoted.tolist()
     assert (len(split.validation), len(split.test)) == (500, 1000)
+
+
+def test_a_certificate_error_names_its_remedy(root, monkeypatch):
+    def refuse(*_, **__):
+        raise URLError(ssl.SSLCertVerificationError("self-signed certificate"))
+
+    monkeypatch.setattr(datasets, "urlopen", refuse)
+    with pytest.raises(FileNotFoundError, match="SSL_CERT_FILE"):
+        gaelib.load("Photo")
+
+
+def test_hgb_is_read_as_utf8_whatever_the_locale(root, monkeypatch):
+    (raw := root / "HGB/imdb/raw/IMDB").mkdir(parents=True)
+    info = {
+        "node.dat": {"node type": {"0": "movie", "1": "actor"}},
+        "link.dat": {"link type": {"0": {"start": "0", "end": "1", "meaning": "movie->actor"}}},
+        "label.dat": {"node type": {"0": {"0": "a", "1": "b"}}},
+    }
+    nodes = "0\tÁgnes\t0\t1,0\n1\tB\t0\t0,1\n2\tC\t1\t1,1\n"
+    texts = json.dumps(info), nodes, "0\t2\t0\t1.0\n", "0\tA\t0\t0\n", "1\tB\t0\t1\n"
+    for name, text in zip(SOURCES["IMDB"].files, texts):
+        (raw.parent / name).write_text(text, encoding="utf-8")
+    plain = builtins.open
+
+    def as_on_windows(file, mode="r", *rest, **options):
+        options = options if "b" in mode or rest else {"encoding": "cp1252"} | options
+        return plain(file, mode, *rest, **options)
+
+    monkeypatch.setattr(builtins, "open", as_on_windows)
+    assert gaelib.load("IMDB")["movie"].x.shape == (2, 2)

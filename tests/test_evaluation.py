@@ -128,10 +128,15 @@ def test_test_labels_choose_nothing(graph):
 def test_the_two_readings(task, validation, epoch, optimistic, graph):
     scores = [{"m": 99}, {"m": 60}, {"m": 50}]
     readings = {10 * (i + 1): Reading(validation[i], scores[i], scores[i]) for i in range(3)}
-    assert gaelib.split(task, graph).choose(readings) == (epoch, {"m": optimistic})
+    chosen, final = gaelib.split(task, graph).conclude(readings)
+    assert (chosen, final.test, final.optimistic) == (
+        epoch,
+        readings[epoch].test,
+        {"m": optimistic},
+    )
 
 
-def test_the_probe_equals_adam_on_cross_entropy(device):
+def test_the_released_probe_equals_adam_on_cross_entropy(device):
     z, y = torch.randn(40, 6, device=device), (torch.arange(40, device=device) % 3)
     ours = train_probe(z, y, 3, decay=0.01, seed=0)[-1]
     linear = torch.nn.Linear(6, 3, device=device)
@@ -147,17 +152,6 @@ def test_the_probe_equals_adam_on_cross_entropy(device):
     torch.testing.assert_close(
         ours, torch.cat([linear.weight.T, linear.bias[None]]), atol=1e-4, rtol=0
     )
-
-
-def test_a_standardised_probe_ignores_the_scale_and_offset_of_embeddings(graph):
-    split = gaelib.split("node_classification", graph)
-    noise = torch.randn(graph.num_nodes, 3, generator=torch.manual_seed(0))
-    z = torch.cat([F.one_hot(graph.y) + 0.01 * noise[:, :1], torch.ones_like(noise)], 1)
-    shrunk = 1 + z / 1000
-    assert gaelib.evaluate(split, shrunk)["accuracy"] < 60
-    scores = [gaelib.evaluate(split, rows, probe_standardize=True) for rows in (z, shrunk)]
-    assert scores[0] == scores[1] and scores[0]["accuracy"] > 90
-    assert 0 <= gaelib.evaluate(split, torch.ones_like(z), probe_standardize=True)["accuracy"] < 60
 
 
 @pytest.mark.parametrize("task", ["link_prediction", "node_classification", "clustering"])

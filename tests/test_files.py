@@ -17,7 +17,7 @@ def edges(tmp_path, monkeypatch):
 @pytest.mark.parametrize("name", ["edges.csv", "sub/../edges.csv", "hard.csv", "soft.csv"])
 def test_an_input_is_spared_under_any_name(name, edges):
     os.link(edges, "hard.csv")
-    os.symlink(edges, "soft.csv")
+    edges.with_name("soft.csv").symlink_to(edges)
     with pytest.raises(ValueError, match=f"Cannot write {name}: it is an input"):
         write_text(name, "lost", inputs=[None, "edges.csv"])
     assert edges.read_text() == "a,b\n"

@@ -4,10 +4,13 @@ import pytest
 import torch
 import torch.nn.functional as F
 from graphs import communities, pair_set, ring, view
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from torch_geometric.data import Data
 
 import gaelib
 from gaelib.methods.recipe import method_class
-from gaelib.nn.masking import mask_edges, mask_nodes, mask_paths
+from gaelib.nn.masking import MASKS, mask_edges, mask_nodes, mask_paths
 from gaelib.nn.negatives import NEGATIVES
 from gaelib.nn.schema import Schema
 
@@ -76,3 +79,23 @@ def test_negative_samplers_lean_as_described(graph, device):
     assert degree["degree"] > degree["random"] + 2
     assert cosine["similarity"] < cosine["random"] / 4
     assert pairs["similarity"][0].float().mean() == pytest.approx(45, abs=8)
+
+
+@settings(derandomize=True, deadline=None, max_examples=60)
+@given(
+    st.sets(st.tuples(*[st.integers(0, 14)] * 2).filter(lambda e: e[0] != e[1]), min_size=1),
+    st.sampled_from(["edge", "path", "node"]),
+    st.floats(0.01, 1),
+    st.integers(0, 99),
+)
+def test_any_mask_parts_the_edges_of_any_graph(pairs, mask, rate, seed):
+    seen = view(Data(x=torch.eye(15), edge_index=torch.tensor(sorted(pairs)).T))
+    torch.manual_seed(seed)
+    hidden = MASKS[mask](seen, rate, 3)
+    every, shown, taken = (
+        set(map(tuple, part.edge_index.T.tolist()))
+        for part in (seen, seen.with_edges(~hidden), seen.with_edges(hidden))
+    )
+    assert shown | taken == every and not shown & taken and len(taken) == hidden.sum()
+    mirrored = seen.with_edges(~hidden, symmetric=True).edge_index.T.tolist()
+    assert set(map(tuple, mirrored)) == shown | {(v, u) for u, v in shown}

@@ -1,7 +1,8 @@
 """The test that every method must pass, and the methods against their formulas."""
 
 import random
-import sys
+import re
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -16,9 +17,8 @@ from gaelib.methods import FLOORS, graphmae
 from gaelib.methods.base import NODE_TASKS
 from gaelib.methods.recipe import method_class
 from gaelib.nn.schema import Schema
-from gaelib.recipes import PRESETS
 
-ALL = [name for name in gaelib.list_methods() if not method_class(name).supervised]
+ALL = [name for name in gaelib.list_methods() if "clustering" in method_class(name).tasks]
 TRAINED = [name for name in ALL if name not in FLOORS]
 SMALL = {"epochs": 3, "width": 16, "hidden_width": 0}
 
@@ -31,7 +31,7 @@ def build(name, **overrides):
 @pytest.mark.parametrize("name", ALL)
 class TestEveryMethod:
     def test_runs_in_every_task_and_preset(self, name, graph, device):
-        for preset in PRESETS:
+        for preset in "paper", "tuned":
             runs = gaelib.benchmark(
                 NODE_TASKS, name, {"g": graph}, 1, preset, device=device, **SMALL
             )
@@ -70,10 +70,13 @@ class TestEveryMethod:
         scores = [each.score_links(other, [(0, 1), (5, 7)]) for each in (model, loaded)]
         np.testing.assert_allclose(*scores, atol=1e-3)
 
-    def test_needs_no_compiled_extension(self, name, graph):
-        gaelib.Embedder(name, **SMALL).fit(graph)
-        extensions = {"torch_sparse", "torch_scatter", "torch_cluster", "pyg_lib", "dgl"}
-        assert not extensions & set(sys.modules)
+
+def test_no_code_imports_a_compiled_extension():
+    """They are not installed here, so running the methods could not show an optional import."""
+    names = "torch_sparse|torch_scatter|torch_cluster|pyg_lib|dgl"
+    sources = [path.read_text("utf-8") for path in Path(gaelib.__file__).parent.rglob("*.py")]
+    assert len(sources) > 50
+    assert not any(re.search(rf"(import|from) ({names})\b", source) for source in sources)
 
 
 @pytest.mark.parametrize("name", TRAINED)
@@ -104,7 +107,19 @@ def test_encoders_swap(name, encoder, graph):
         for change in ({key: value} for value in values)
     ]
     + [("lrgae4", {"loss": "simcse"}), ("graphmae2", {"remask": "random"})]
-    + [("graphmae", {"replace": 0.3}), ("graphmae", {"norm": "batch"})],
+    + [
+        ("graphmae", {key: value})
+        for key, value in {
+            "replace": 0.3,
+            "norm": "batch",
+            "cosine_lr": True,
+            "last_heads": 2,
+            "attention_dropout": 0.5,
+        }.items()
+    ]
+    + [("graphmae2", {"latent_weight": 0.1}), ("maskgae", {"degree_target": "count"})]
+    + [("s2gae", {"edges_per_step": 50}), ("gigamae", {"lr_decay_every": 1})]
+    + [("gigamae", {"loss_weights": "1 0 0 0 1 0 0 0 1"})],
 )
 def test_each_part_changes_the_training(name, change, graph):
     plain, changed = (

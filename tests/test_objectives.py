@@ -15,7 +15,6 @@ from gaelib.nn.all_pairs import balanced_bce, cosine_losses
 from gaelib.nn.features import dense
 from gaelib.nn.schema import Schema
 from gaelib.nn.views import dropped, shuffled
-from gaelib.recipes import PRESETS
 from gaelib_benchmarks.plain_colagae import dense_losses
 from gaelib_papers import published
 
@@ -330,7 +329,7 @@ class TestSupervised:
 
     def test_learns_and_a_seed_fixes_the_result(self, name, device):
         graph = communities(600)
-        for preset in PRESETS:
+        for preset in "paper", "tuned":
             grid = "node_classification", name, {"g": graph}, 1, preset
             first, second = (gaelib.benchmark(*grid, device=device, epochs=30) for _ in "12")
             assert first["value"].item() > 50

@@ -13,7 +13,6 @@ import pandas as pd
 import pytest
 import torch
 from graphs import communities
-from joblib.externals.loky import get_reusable_executor
 
 import gaelib
 from gaelib.experiments import records, workers
@@ -116,7 +115,6 @@ def test_a_module_edited_after_its_import_makes_no_record(graph, tmp_path, monke
     monkeypatch.syspath_prepend(tmp_path)
     assert len(gaelib.benchmark(TASK, "edited:Mine", {"g": graph}, 1, **SMALL)) == 1
     (tmp_path / "edited.py").write_text(source.format("std"))
-    get_reusable_executor().shutdown()
     with pytest.raises(GridError, match="another version of edited:Mine"):
         gaelib.benchmark(TASK, "edited:Mine", {"g": graph}, 2, jobs=2, **SMALL)
 
@@ -139,13 +137,9 @@ def test_bad_options(options, message, graph):
 
 def test_processes_take_the_gpus_in_turn(monkeypatch):
     monkeypatch.setattr(torch.cuda, "device_count", lambda: 2)
-    monkeypatch.setattr(workers, "keep_freed_memory", lambda: None)
-    monkeypatch.setattr(workers, "_attempt", lambda packed, dataset, device: device)
-    taken = []
-    for number, device in (3, "cuda"), (4, "cuda"), (5, "cuda:0"):
-        monkeypatch.setattr(workers.multiprocessing.current_process(), "name", f"Loky-{number}")
-        taken.append(workers._in_process(0, b"", None, device)[1])
-    assert taken == ["cuda:1", "cuda:0", "cuda:0"]
+    monkeypatch.setattr(workers, "choose_device", lambda name: None)
+    assert list(map(workers.Workers("cuda").device_of, range(3))) == ["cuda:0", "cuda:1", "cuda:0"]
+    assert workers.Workers("cuda:0").device_of(1) == "cuda:0"
 
 
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="no CUDA device")

@@ -1,8 +1,12 @@
+from itertools import product
+
+import numpy as np
 import pytest
 
 import gaelib
 from gaelib.data.catalogue import NAMES
-from gaelib.recipes import PRESETS, RECIPES, recipe_file
+from gaelib.methods import METHODS
+from gaelib.recipes.sections import PRESETS, recipe_tree, sections
 from gaelib.tasks import TASKS
 
 
@@ -15,21 +19,71 @@ def test_a_method_and_a_data_set_give_that_pairs_settings():
     assert dropout(None, "link_prediction") == 0.8
 
 
-def test_a_loaded_graph_finds_its_recipe(graph):
-    graph.name = "PubMed"
-    model = gaelib.Embedder("maskgae", preset="paper", task="link_prediction", epochs=0).fit(graph)
-    assert model.model_.recipe.settings.dropout == 0.2
-    assert gaelib.load("kaRAte").name == "Karate"
+def test_only_a_loaded_graph_finds_a_data_sets_recipe():
+    def scaled(graph):
+        model = gaelib.Embedder("maskgae", preset="paper", epochs=0).fit(graph)
+        return model.model_.recipe.settings.scale_features
+
+    karate = gaelib.load("kaRAte")
+    assert karate.name == "Karate" and not scaled(karate) and not scaled(karate.clone())
+    karate.name = "Karate"
+    assert scaled(karate)
 
 
-@pytest.mark.parametrize("file", sorted(path.stem for path in RECIPES.glob("*.yaml")))
-def test_recipe_files_have_no_section_that_would_be_ignored(file):
-    sections = {"source", "general", *TASKS, *NAMES, *(f"{t}/{n}" for t in TASKS for n in NAMES)}
-    sections |= set(gaelib.list_methods())
-    assert set(recipe_file(file)) - {"search"} == set(PRESETS)
-    for preset in map(recipe_file(file).get, PRESETS):
-        assert set(preset) <= sections
-        assert preset["source"] in ("released", "described", "ours")
+@pytest.mark.parametrize("name", sorted(METHODS.built_in))
+def test_every_section_of_a_recipe_holds_settings_of_its_method(name):
+    tree = recipe_tree(METHODS[name])
+    for preset in PRESETS:
+        for key, section in sections(tree, preset).items():
+            if key not in METHODS or key == name:
+                assert section.keys() <= {"source", *METHODS[name].Settings.model_fields}
+                assert section.get("source", "ours") in ("released", "described", "ours")
+
+
+def test_original_is_the_methods_own_repositorys():
+    photo = gaelib.recipe("maskgae", "Photo", preset="original")
+    assert (photo.preset, photo.source, photo.settings.norm) == ("original", "released", "batch")
+    for method in "dgi", "lrgae7", "propagation":
+        assert gaelib.recipe(method, "Cora", preset="original") == gaelib.recipe(method, "Cora")
+    for method, dataset in ("maskgae", "CS"), ("dgi", "Photo"), ("colagae", "Cora"), ("gcn", None):
+        with pytest.raises(
+            ValueError, match=f"{method} has no `original` preset .* {dataset or ''}"
+        ):
+            gaelib.recipe(method, dataset, preset="original")
+
+
+@pytest.mark.parametrize(
+    "method", ["maskgae", "s2gae", "mgae", "graphmae", "graphmae2", "augmae", "gigamae"]
+)
+def test_every_original_recipe_resolves_and_one_trains(method, graph):
+    found = []
+    for task, dataset in product(TASKS, NAMES):
+        try:
+            found.append(gaelib.recipe(method, dataset, task, "original"))
+        except ValueError as error:
+            assert "no `original`" in str(error) or "not applicable" in str(error)
+    small = dict(found[0].settings) | {"epochs": 2, "width": 16, "hidden_width": 0}
+    small |= {"node2vec_epochs": 1} if method == "gigamae" else {}
+    assert np.isfinite(gaelib.Embedder(method, **small).fit_transform(graph)).all()
+
+
+@pytest.mark.parametrize(
+    "method, dataset, task, expected",
+    [
+        (
+            "s2gae",
+            "ACM",
+            "hetero_classification",
+            {"decoder_layers": 2, "decoder_width": 32, "decoder_dropout": 0.2, "probe_decay": 5e-5},
+        ),
+        ("maskgae", "MUTAG", "graph_classification", {"alpha": 0}),
+        ("gae_f", "Cora", "link_prediction", {"layers": 2, "width": 128}),
+        ("lrgae5", "IMDB", "hetero_classification", {"dropout": 0.5}),
+        ("graphmae", "Physics", "node_classification", {"width": 16}),
+    ],
+)
+def test_the_lrgae_commands_exceptions(method, dataset, task, expected):
+    assert expected.items() <= dict(gaelib.recipe(method, dataset, task).settings).items()
 
 
 def test_a_mistyped_setting_suggests_the_right_one(graph):

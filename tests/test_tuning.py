@@ -82,3 +82,15 @@ def test_a_recipe_file_runs_no_code(text, message, tmp_path):
     (tmp_path / "recipe.yaml").write_text(text)
     with pytest.raises(ValueError, match=message):
         gaelib.read_recipe(tmp_path / "recipe.yaml")
+
+
+def test_a_search_needs_no_symbolic_link_and_leaves_logging_alone(graph, tmp_path, monkeypatch):
+    import optuna
+
+    def refuse(*_):
+        raise OSError(1314, "A required privilege is not held by the client")
+
+    monkeypatch.setattr("os.symlink", refuse)
+    optuna.logging.set_verbosity(optuna.logging.INFO)
+    assert len(gaelib.tune("gae", graph, trials=1, out=tmp_path, seeds=[1000], **SMALL).trials) == 1
+    assert optuna.logging.get_verbosity() == optuna.logging.INFO

@@ -15,7 +15,6 @@ from gaelib.data.convert import as_graph
 from gaelib.methods.recipe import method_class
 from gaelib.nn import edge_loss
 from gaelib.nn.features import dense
-from gaelib.recipes import PRESETS
 from gaelib.tasks.probe import quality
 
 TASK = "hetero_classification"
@@ -51,7 +50,7 @@ def test_every_method_runs_in_both_presets(name, several_labels, library, device
         library["paper"].y = (
             F.one_hot(library["paper"].y, 4).float().index_fill(1, torch.tensor(3), 1)
         )
-    for preset in PRESETS:
+    for preset in "paper", "tuned":
         runs = gaelib.benchmark(TASK, name, {"g": library}, 1, preset, device=device, **SMALL)
         assert runs["metric"].item() == ("micro_f1" if several_labels else "accuracy")
         assert 0 <= runs["value"].item() <= 100
@@ -140,7 +139,7 @@ def test_the_two_splits(library):
 def test_micro_f1_equals_scikit_learns():
     logits, y = torch.randn(50, 1, 4), (torch.rand(50, 4) < 0.4).long()
     expected = 100 * f1_score(y, logits[:, 0] > 0, average="micro")
-    assert quality(zip(logits.split(20), y.split(20))).item() == pytest.approx(expected)
+    assert quality(logits[:, 0], y, "micro_f1") == pytest.approx(expected)
 
 
 def test_what_does_not_apply_says_so(library):

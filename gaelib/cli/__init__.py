@@ -5,7 +5,7 @@ import sys
 import typer
 
 from gaelib.allocator import keep_freed_memory
-from gaelib.cli import data, links, own_graph, reproduce, tune
+from gaelib.cli import data, fill, links, own_graph, reproduce, tune
 
 app = typer.Typer(
     help="Graph autoencoders, reproduced in notebooks.",
@@ -17,6 +17,7 @@ app = typer.Typer(
 app.command()(reproduce.reproduce)
 app.command()(own_graph.embed)
 app.command()(links.links)
+app.command()(fill.fill)
 app.command()(tune.tune)
 app.add_typer(data.app, name="data")
 

@@ -2,10 +2,13 @@
 
 import io
 import shutil
-from contextlib import redirect_stderr, suppress
+import ssl
+import sys
+from contextlib import AbstractContextManager, redirect_stderr, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
+from unittest.mock import patch
 from urllib.error import HTTPError
 from urllib.request import Request, urlopen
 
@@ -59,7 +62,7 @@ def _prepare(source: Source, loader: Any) -> None:
                 _check_reachable(getattr(loader, "url", GOOGLE_DRIVE))
             else:
                 shutil.copytree(source.raw, staged_raw, ignore=shutil.ignore_patterns("processed"))
-            with redirect_stderr(io.StringIO()):
+            with redirect_stderr(io.StringIO()), _reading_utf8(loader):
                 loader(str(Path(scratch) / source.root), source.name)
         except Exception as error:  # PyG lets through whatever its HTTP and file libraries raise
             raise _explain(source, loader, missing, error) from error
@@ -69,6 +72,15 @@ def _prepare(source: Source, loader: Any) -> None:
             home = data_root() / file.relative_to(scratch)
             home.parent.mkdir(parents=True, exist_ok=True)
             file.replace(home)
+
+
+def _reading_utf8(loader: Any) -> AbstractContextManager:
+    """PyG opens text files in the locale's encoding, in which HGB's IMDB may not decode."""
+
+    def open_utf8(file: Any, mode: str = "r", **options: Any) -> Any:
+        return Path(file).open(mode, **({} if "b" in mode else {"encoding": "utf-8"}) | options)
+
+    return patch.object(sys.modules[loader.__module__], "open", open_utf8, create=True)
 
 
 def _check_reachable(url: str) -> None:
@@ -81,7 +93,9 @@ def _explain(source: Source, loader: Any, missing: list[str], error: Exception) 
     raw = source.raw
     if not missing:
         return OSError(f"Cannot read {source.name} from the files in {raw}: {error}")
+    certificate = isinstance(getattr(error, "reason", None), ssl.SSLCertVerificationError)
+    hint = "If your network has its own certificates, name them in SSL_CERT_FILE. " * certificate
     return FileNotFoundError(
-        f"Cannot download {source.name} ({error}). Get {', '.join(missing)} "
+        f"Cannot download {source.name} ({error}). {hint}Get {', '.join(missing)} "
         f"from {source.home or loader.url} and put them in {raw}."
     )

@@ -12,6 +12,7 @@ from gaelib.experiments.grid import Dataset, Request, resolve_grid, resolve_seed
 from gaelib.experiments.plan import Plan
 from gaelib.experiments.records import Record
 from gaelib.experiments.workers import Failure, Workers
+from gaelib.files import check_destination
 from gaelib.progress import progress
 
 
@@ -38,10 +39,10 @@ def benchmark(
 ) -> pd.DataFrame:
     """Runs each method on each data set with each seed, and returns a row per run and metric.
 
-    `datasets` lists names, or maps names to your own graphs. `seeds` is a count or a list. Runs
-    are saved in the folder `store` as they finish, and are not repeated unless `force` is true.
-    Other keywords override the recipe of each method that has that setting. Given several tasks,
-    node classification and clustering share a training where their recipes agree.
+    `datasets` lists names or files, or maps names to your own graphs. `seeds` is a count or a
+    list. Runs are saved in the folder `store` as they finish, and are not repeated unless `force`
+    is true. Other keywords override the recipe of each method that has that setting. Given several
+    tasks, node classification and clustering share a training where their recipes agree.
 
     `jobs` runs go at once on this machine, or else all go to the Dask cluster at `scheduler`.
     """
@@ -59,6 +60,7 @@ def run_grid(
 ) -> pd.DataFrame:
     folder = None if store is None else Path(store).expanduser()
     if folder:  # a store that cannot be written should fail before any training
+        check_destination(folder / "record.json")
         folder.mkdir(parents=True, exist_ok=True)
     plan, failures = Plan(seeds, None if force else folder), []
     for dataset, requests in grid:
@@ -71,6 +73,8 @@ def run_grid(
         else:
             plan.add(dataset, requests, data)
 
+    if folder:
+        records.mark_latest(plan.done, folder)
     unsaved: list[Record] = []
     for job, outcome in progress(workers.run(plan.jobs), "runs", len(plan.jobs)):
         if isinstance(outcome, Failure):

@@ -1,115 +1,116 @@
-"""A hash of a user's method or part, so that an edit never gets an old score.
+"""A hash of a user's method, part or task, so that an edit never gets an old score.
 
-It works from the code objects, because a class defined in a notebook has no source file. It
-follows what the code refers to (base classes, helpers, constants) until it reaches a library.
+It is the hash of a pickle. Pickle writes data by value, and here the user's own classes, functions
+and modules are written by value too. What cannot be pickled has no hash, and is always run again.
 """
 
 import dis
+import importlib
 import inspect
+import io
+import pickle
 import sys
 import sysconfig
 from collections.abc import Iterator
-from functools import partial
+from functools import cached_property
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
-import joblib
-import numpy as np
+import xxhash
 from pydantic import BaseModel
 from torch import Tensor
 
 from gaelib.data.clean import fingerprint
 
 _INSTALLED = {sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")}
-_FRAMEWORKS = {"gaelib", "torch", "torch_geometric"}
-_IGNORED = {"__module__", "__doc__", "__dict__", "__weakref__", "__firstlineno__", "__slotnames__"}
+_BOOKKEEPING = {
+    "__module__", "__doc__", "__dict__", "__weakref__", "__firstlineno__", "__slotnames__",
+    "__annotations__", "__dataclass_fields__", "__dataclass_params__", "_abc_impl",
+}  # fmt: skip
 
 
-def code_hash(entry: Any) -> str:
-    return joblib.hash(list(_Walk(_package(entry)).describe(entry)))
+def code_hash(entry: Any) -> str | None:
+    content = io.BytesIO()
+    try:
+        _ByValue(content, _package(entry)).dump(entry)
+    except Exception:  # pickling runs the objects' own code, which can raise anything
+        return None
+    return xxhash.xxh3_128_hexdigest(content.getbuffer())
 
 
 def _package(entry: Any) -> str:
     module = entry.__name__ if isinstance(entry, ModuleType) else getattr(entry, "__module__", None)
-    return (module or "builtins").partition(".")[0]
+    return (module or "__main__").partition(".")[0]
 
 
-def _names(code: CodeType, *operations: str) -> list[str]:
-    """The names that `code` and the functions within it use in those operations."""
-    own = [step.argval for step in dis.get_instructions(code) if step.opname in operations]
-    inner = [_names(const, *operations) for const in code.co_consts if inspect.iscode(const)]
-    return sorted(set(own).union(*inner))
+def _instructions(code: CodeType) -> Iterator[dis.Instruction]:
+    yield from dis.get_instructions(code)
+    for inner in filter(inspect.iscode, code.co_consts):
+        yield from _instructions(inner)
 
 
-class _Walk:
-    def __init__(self, package: str) -> None:
+class _ByValue(pickle.Pickler):
+    def __init__(self, file: io.BytesIO, package: str) -> None:
+        super().__init__(file)
+        self.fast = True  # no back-references, which depend on what Python happens to share
         self.package = package
-        self.seen: set[int] = set()
+        self.seen: dict[int, Any] = {}
 
     def is_library(self, entry: Any) -> bool:
         package = _package(entry)
-        if package in _FRAMEWORKS or package in sys.stdlib_module_names - {"__main__"}:
+        if package in {"gaelib", "torch", "torch_geometric", *sys.stdlib_module_names}:
             return True
         file = getattr(sys.modules.get(package), "__file__", None)
         installed = bool(file) and any(Path(str(file)).is_relative_to(home) for home in _INSTALLED)
         return installed and package != self.package
 
-    def describe(self, entry: Any) -> Iterator[Any]:
-        if entry is None or isinstance(entry, str | bytes | int | float | Path):
-            yield repr(entry)
-        elif isinstance(entry, Tensor):
-            yield fingerprint(entry.detach().cpu())
-        elif isinstance(entry, np.ndarray | np.generic):
-            yield joblib.hash(entry)
-        elif isinstance(entry, set | frozenset):
-            yield sorted(map(repr, entry))
-        elif isinstance(entry, CodeType):
-            yield entry.co_code, entry.co_names
-            yield from self.describe(entry.co_consts)
-        elif isinstance(entry, tuple):
-            for item in entry:
-                yield from self.describe(item)
-        elif id(entry) not in self.seen:
-            self.seen.add(id(entry))
-            yield getattr(entry, "__qualname__", type(entry).__qualname__)
-            yield from self.describe(tuple(self.members(entry)))
+    def persistent_id(self, entry: Any) -> Any:
+        """What to write in the place of `entry`, or None for pickle's own way."""
+        if isinstance(entry, Tensor):
+            return fingerprint(entry.detach().cpu())
+        if isinstance(entry, set | frozenset):
+            return sorted(entry, key=repr)
+        if isinstance(entry, CodeType):
+            return entry.co_code, entry.co_names, entry.co_varnames, entry.co_consts
+        if isinstance(entry, property):
+            return [entry.fget]
+        if isinstance(entry, cached_property):
+            return [entry.func]
+        if isinstance(entry, type | FunctionType | ModuleType):
+            if id(entry) in self.seen:
+                return list(self.seen).index(id(entry))
+            self.seen[id(entry)] = entry
+            return [_package(entry), entry.__name__, *self.members(entry)]
+        # Static methods, and functions under a cache.
+        return (
+            [entry.__wrapped__]
+            if inspect.isroutine(entry) and hasattr(entry, "__wrapped__")
+            else None
+        )
 
     def members(self, entry: Any) -> Iterator[Any]:
-        """What the behaviour of `entry` depends on."""
-        if isinstance(entry, list | dict):
-            yield from entry.items() if isinstance(entry, dict) else entry
-        elif isinstance(entry, property):
-            yield entry.fget
-        elif isinstance(entry, partial):
-            yield from (entry.func, entry.args, entry.keywords)
-        elif isinstance(entry, ModuleType):
-            return
-        elif hasattr(entry, "__wrapped__"):  # static methods and decorated functions
-            yield entry.__wrapped__
-        elif self.is_library(entry):
-            return
+        if isinstance(entry, FunctionType):  # a library's decorator holds the user's function here
+            yield [cell.cell_contents for cell in entry.__closure__ or ()]
+        if self.is_library(entry):
+            yield getattr(entry, "__module__", None), getattr(entry, "__qualname__", None)
         elif isinstance(entry, FunctionType):
-            yield from (entry.__code__, entry.__defaults__, entry.__kwdefaults__)
-            yield from (cell.cell_contents for cell in entry.__closure__ or ())
-            yield from self.looked_up(entry.__code__, entry.__globals__)
-        elif inspect.isclass(entry):
-            yield entry.__bases__
-            members = {name: member for name, member in vars(entry).items() if name not in _IGNORED}
-            if issubclass(entry, BaseModel):  # leave out pydantic's own machinery
-                members = {
-                    n: m for n, m in members.items() if isinstance(m, FunctionType | property)
-                }
-                # Inherited settings stay out, so that adding a shared one outdates no run.
-                own = entry.model_fields.keys() & inspect.get_annotations(entry).keys()
-                members |= {name: entry.model_fields[name].default for name in own}
-            yield from sorted(members.items())
+            yield entry.__code__, entry.__defaults__, entry.__kwdefaults__, vars(entry)
+            for step in _instructions(entry.__code__):
+                if step.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
+                    yield entry.__globals__.get(step.argval)
+                elif step.opname == "IMPORT_NAME":
+                    yield importlib.import_module(step.argval)
+        elif isinstance(entry, ModuleType):
+            yield {name: value for name, value in vars(entry).items() if name[:2] != "__"}
+        elif issubclass(entry, BaseModel):  # without pydantic's machinery
+            own = FunctionType | property | classmethod | staticmethod
+            yield (
+                entry.__bases__,
+                [value for value in vars(entry).values() if isinstance(value, own)],
+            )
+            added = entry.model_fields.keys() & inspect.get_annotations(entry).keys()
+            yield [entry.model_fields[name].default for name in sorted(added)]
         else:
-            yield from (type(entry), getattr(entry, "__dict__", None))
-
-    def looked_up(self, code: CodeType, scope: dict[str, Any]) -> Iterator[Any]:
-        attributes = _names(code, "LOAD_ATTR", "LOAD_METHOD")
-        for found in (scope.get(name) for name in _names(code, "LOAD_GLOBAL", "LOAD_NAME")):
-            yield found
-            if isinstance(found, ModuleType) and not self.is_library(found):
-                yield from (vars(found).get(name) for name in attributes)
+            yield entry.__bases__
+            yield sorted(item for item in vars(entry).items() if item[0] not in _BOOKKEEPING)

@@ -1,10 +1,13 @@
 """Reading a grid's tasks, methods, data sets and seeds."""
 
 import logging
+import os
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import product
 from numbers import Integral
+from pathlib import Path
 from typing import Any
 
 from torch_geometric.data import Data
@@ -15,7 +18,7 @@ from gaelib.data.datasets import load
 from gaelib.data.kinds import Size, kind_of
 from gaelib.methods import METHODS
 from gaelib.methods.recipe import Recipe, method_class
-from gaelib.names import match, unknown
+from gaelib.names import Named, match, unknown
 from gaelib.recipes import resolve
 from gaelib.runtime import check_seed
 from gaelib.tasks import TASKS, check_kind
@@ -63,8 +66,8 @@ def resolve_grid(
     tasks: Any, methods: Any, datasets: Any, preset: str, overrides: dict[str, Any]
 ) -> list[tuple[Dataset, list[Request]]]:
     """Each data set with what to run on it. Every mistake shows here, before any training."""
-    tasks = _distinct(match("task", task, TASKS) for task in _listed(tasks, "task"))
-    methods = _distinct(map(METHODS.adopt, _listed(methods, "method")))
+    tasks = _distinct(map(TASKS.adopt, _listed(tasks, "task")))
+    methods = _told_apart(map(METHODS.adopt, _listed(methods, "method")))
     check_settings(methods, overrides)
     sets = _resolve_datasets(datasets)
 
@@ -88,6 +91,16 @@ def resolve_grid(
     return [(dataset, requests) for dataset in sets]
 
 
+def _told_apart(names: Iterable[str]) -> list[str]:
+    """Each method once. Different classes of one name, as a factory makes them, are numbered."""
+    distinct = {(str(name), METHODS[name]): name for name in names}
+    counts, found = Counter[str](), []
+    for (text, entry), name in distinct.items():
+        counts[text] += 1
+        found.append(name if counts[text] == 1 else Named.of(f"{text} {counts[text]}", entry))
+    return found
+
+
 def _own(method: str, overrides: dict[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in overrides.items() if key in _settings_of(method)}
 
@@ -107,9 +120,19 @@ def _resolve_datasets(datasets: Any) -> list[Dataset]:
     if isinstance(datasets, Mapping):
         return [Dataset(str(name), as_graph(graph)) for name, graph in datasets.items()]
     names = _listed(datasets, "data set")
-    if not all(isinstance(name, str) for name in names):
+    if not all(isinstance(name, str | os.PathLike) for name in names):
         raise ValueError('Give your own graph a name: datasets={"mine": graph}.')
-    return list(map(Dataset, _distinct(match("data set", name, NAMES) for name in names)))
+    return list({each.name: each for each in map(_dataset, map(os.fspath, names))}.values())
+
+
+def _dataset(name: str) -> Dataset:
+    """One of ours, an edge file, or `EDGES+NODES`."""
+    if name.lower() in map(str.lower, NAMES) or not (Path(name).suffix or Path(name).is_file()):
+        return Dataset(match("data set", name, NAMES))
+    from gaelib.data.reading.read import read_graph
+
+    files = [name] if Path(name).expanduser().is_file() else name.split("+", 1)
+    return Dataset(name, as_graph(read_graph(*files)))
 
 
 def _listed(entries: Any, kind: str) -> list[Any]:

@@ -38,7 +38,7 @@ def _hardware(device: torch.device) -> str:
     return f"{platform.machine()} {torch.backends.cpu.get_cpu_capability()}"
 
 
-def describe_machine(device: torch.device) -> dict[str, Any]:
+def describe_machine(device: torch.device, user_code: dict[str, str]) -> dict[str, Any]:
     libraries = gaelib, torch, torch_geometric, sklearn, numpy
     versions = {library.__name__: str(library.__version__) for library in libraries}
     return {
@@ -46,5 +46,5 @@ def describe_machine(device: torch.device) -> dict[str, Any]:
         "hardware": _hardware(device),
         "threads": torch.get_num_threads(),
         "peak_memory_mb": peak_memory_mb(device),
-        "versions": versions | {"python": platform.python_version()},
+        "versions": versions | {"python": platform.python_version()} | user_code,
     }

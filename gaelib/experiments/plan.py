@@ -46,7 +46,7 @@ class Plan:
             found = [_stored(cell, seed, self.store) for cell in distinct]
             self.done += filter(None, found)
             absent = [cell for cell, record in zip(distinct, found) if record is None]
-            self.jobs += [Job(dataset, group, seed) for group in _share_training(absent)]
+            self.jobs += [Job(dataset, group, seed) for group in share_training(absent)]
 
 
 def _stored(cell: Cell, seed: int, store: Path | None) -> Record | None:
@@ -54,11 +54,11 @@ def _stored(cell: Cell, seed: int, store: Path | None) -> Record | None:
         return None
     names = cell.task, cell.dataset, cell.recipe.method, cell.facts["setup"]
     path = records.record_path(store, *names, seed)
-    record = records.read(path) if path.exists() else None
+    record = records.fetch(path)
     return record if record and cell.matches(record) else None
 
 
-def _share_training(cells: list[Cell]) -> list[list[Cell]]:
+def share_training(cells: list[Cell]) -> list[list[Cell]]:
     groups: dict[Any, list[Cell]] = {}
     for cell in cells:
         name, settings = cell.recipe.method, cell.recipe.settings

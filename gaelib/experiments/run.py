@@ -3,6 +3,7 @@
 import json
 import statistics
 import time
+import uuid
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cached_property
@@ -15,9 +16,9 @@ from torch_geometric.data import Data
 from gaelib.experiments.code_hash import code_hash
 from gaelib.experiments.machine import describe_machine, reset_peak_memory
 from gaelib.experiments.records import Record
-from gaelib.methods import REGISTRIES
 from gaelib.methods.recipe import Recipe, method_class
 from gaelib.model import Model
+from gaelib.names import Named
 from gaelib.nn.graph import Graph
 from gaelib.runtime import choose_device, uses_bfloat16
 from gaelib.tasks import TASKS
@@ -37,18 +38,19 @@ class Cell:
     data_hash: str
 
     @cached_property
-    def user_code(self) -> dict[str, tuple[str, Any]]:
-        """The name and code of each method or part that is not built in, by its setting."""
-        names = {"method": self.recipe.method} | dict(self.recipe.settings)
-        return {
-            key: (names[key], registry[names[key]])
-            for key, registry in REGISTRIES.items()
-            if key in names and names[key] in registry.keys() - registry.built_in
-        }
+    def user_code(self) -> dict[str, Named]:
+        """Each method, part or task that is not built in, by its setting."""
+        names = {"method": self.recipe.method, "task": self.task} | dict(self.recipe.settings)
+        return {key: name for key, name in names.items() if isinstance(name, Named)}
 
     @cached_property
-    def code_hashes(self) -> dict[str, str]:
-        return {key: code_hash(entry) for key, (_, entry) in self.user_code.items()}
+    def code_hashes(self) -> dict[str, str | None]:
+        return {key: code_hash(name.entry) for key, name in self.user_code.items()}
+
+    @cached_property
+    def code(self) -> dict[str, str]:
+        """The hashes, with one that matches no record for code that has none."""
+        return {key: known or uuid.uuid4().hex for key, known in self.code_hashes.items()}
 
     @cached_property
     def revisions(self) -> dict[str, int]:
@@ -69,7 +71,7 @@ class Cell:
             "revisions": self.revisions,
             "data": self.data_hash,
         }
-        text = json.dumps([facts, self.code_hashes], sort_keys=True)
+        text = json.dumps([facts, self.code], sort_keys=True)
         setup = xxhash.xxh3_64_hexdigest(text.encode())
         settings = recipe.settings.model_dump(mode="json")
         return facts | {"setup": setup, "source": recipe.source, "recipe": settings}
@@ -112,7 +114,7 @@ def run(cells: list[Cell], data: Data, seed: int, device_name: str) -> list[Reco
         step = statistics.median(history.seconds) if history.seconds else None
         record = Record(
             **cell.facts,
-            **describe_machine(device),
+            **describe_machine(device, cell.code),
             seed=seed,
             split=split.fingerprint,
             value=final.test,

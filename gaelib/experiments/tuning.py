@@ -1,7 +1,6 @@
 """A resumable search for a method's settings, on validation scores alone."""
 
 import json
-import logging
 import math
 import os
 from collections.abc import Iterable, Mapping
@@ -13,12 +12,13 @@ from typing import Any
 import pandas as pd
 import xxhash
 
+from gaelib.audit import IgnoredSettings
 from gaelib.data.clean import graph_fingerprint
 from gaelib.data.kinds import size_of
 from gaelib.experiments.grid import resolve_grid, resolve_seeds
 from gaelib.experiments.run import Cell, run
 from gaelib.extras import require
-from gaelib.files import write_text
+from gaelib.files import check_destination, write_text
 from gaelib.progress import progress
 from gaelib.recipes.files import write_recipe
 from gaelib.recipes.search_space import search_space
@@ -61,7 +61,7 @@ def tune(
         raise ValueError(f"trials must be at least 1, not {trials}.")
     # Clustering has no validation set, and takes the recipe of node classification.
     task = "node_classification" if task == "clustering" else task
-    named = dataset if isinstance(dataset, str) else {"graph": dataset}
+    named = dataset if isinstance(dataset, str | os.PathLike) else {"graph": dataset}
     ((source, [request]),) = resolve_grid(task, method, named, preset, fixed)
     data, (first, *others) = source.load(), resolve_seeds(seeds)
     data_hash = graph_fingerprint(data)
@@ -72,17 +72,34 @@ def tune(
 
     start = cell({})
     space = search_space(start.recipe, request.task, search, fixed)
+    if search is None and start.recipe.source == "user":  # leave out what the method ignores
+        changed = {key: values[-1] for key, values in space.items()} | {"epochs": 1}
+        try:
+            run([cell(changed)], data, first, device)
+        except IgnoredSettings as error:
+            space = {key: values for key, values in space.items() if key not in error.names}
+        except (ValueError, FloatingPointError):
+            pass  # the trials report it
     identity = json.dumps([start.facts["setup"], space, first, others])
     folder, storage = None if out is None else Path(out).expanduser(), None
     if folder:
+        for file in "recipe.yaml", "trials.csv":
+            check_destination(folder / file)
         folder.mkdir(parents=True, exist_ok=True)
         journal = optuna.storages.journal
-        storage = journal.JournalStorage(journal.JournalFileBackend(str(folder / "journal.log")))
-    optuna.logging.set_verbosity(logging.ERROR)
+        # The default lock needs symbolic links, which Windows allows to few users.
+        path = str(check_destination(folder / "journal.log"))
+        lock = journal.JournalFileOpenLock(path)
+        storage = journal.JournalStorage(journal.JournalFileBackend(path, lock))
     name = xxhash.xxh3_64_hexdigest(identity.encode())
-    study = optuna.create_study(
-        storage=storage, study_name=name, direction="maximize", load_if_exists=True
-    )
+    verbosity = optuna.logging.get_verbosity()
+    try:
+        optuna.logging.set_verbosity(optuna.logging.ERROR)
+        study = optuna.create_study(
+            storage=storage, study_name=name, direction="maximize", load_if_exists=True
+        )
+    finally:
+        optuna.logging.set_verbosity(verbosity)
 
     def score(settings: dict[str, Any], seed: int) -> float:
         key = json.dumps([settings, seed], sort_keys=True)
@@ -114,7 +131,11 @@ def tune(
     finalists = [s for place, s in enumerate(ranked) if s not in ranked[:place]][:FINALISTS]
     means = [fmean(score(settings, seed) for seed in (first, *others)) for settings in finalists]
     best = cell(finalists[means.index(max(means))]).recipe.settings
-    recipe = {"method": start.recipe.method, "preset": start.recipe.preset, "task": request.task}
+    recipe = {
+        "method": str(start.recipe.method),
+        "preset": start.recipe.preset,
+        "task": str(request.task),
+    }
     # Unless the search trained in mini-batches, the size of each later graph decides that.
     recipe |= best.model_dump(mode="json", exclude=None if best.minibatch else {"minibatch"})
     table = pd.DataFrame(study.user_attrs.values())

@@ -1,19 +1,19 @@
-"""Where jobs run: in this process, in joblib's processes, or on a Dask cluster."""
+"""Where jobs run: in this process, in processes of their own, or on a Dask cluster."""
 
-import multiprocessing
 import sys
 import threading
+import time
 import traceback
-import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
+from multiprocessing.connection import wait
 from typing import Any
 
 import cloudpickle
-import joblib
 import torch
-from joblib.externals.loky.process_executor import BrokenProcessPool
+from joblib.externals.loky.backend import get_context
 
 from gaelib.allocator import keep_freed_memory
 from gaelib.data.clean import graph_fingerprint
@@ -23,10 +23,10 @@ from gaelib.experiments.plan import Job
 from gaelib.experiments.records import Record
 from gaelib.experiments.run import Cell, run
 from gaelib.extras import require
-from gaelib.methods import REGISTRIES
 from gaelib.runtime import choose_device, parse_device
 
-CONNECT_SECONDS, IDLE_SECONDS = 10, 10
+CONNECT_SECONDS = 10
+DIED = "its process died, as one does that runs out of memory"
 # Runs draw from torch's global generator, so a worker's threads must take turns.
 _ONE_AT_A_TIME = threading.Lock()
 
@@ -36,7 +36,7 @@ class Failure:
     """An exception as text, which travels between processes whatever its class."""
 
     cause: str
-    traceback: str
+    traceback: str = ""
 
     @classmethod
     def of(cls, error: BaseException) -> "Failure":
@@ -69,9 +69,12 @@ class Workers:
         """Each job with its outcome, as it finishes."""
         if self.scheduler and jobs:
             return self._on_cluster(jobs)
-        return self._in_processes(jobs) if min(self.jobs, len(jobs)) > 1 else self._here(jobs)
+        if (count := min(self.jobs, len(jobs))) <= 1:
+            return self._here(jobs)
+        waiting = iter(jobs)
+        return replace(self, jobs=count).in_processes(lambda: next(waiting, None))
 
-    def _here(self, jobs: list[Job]) -> Iterator[tuple[Job, Outcome]]:
+    def _here(self, jobs: Iterable[Job]) -> Iterator[tuple[Job, Outcome]]:
         for job in jobs:
             try:
                 outcome: Outcome = run(job.cells, self.load(job.dataset), job.seed, self.device)
@@ -79,31 +82,34 @@ class Workers:
                 outcome = Failure.of(error)
             yield job, outcome
 
-    def _in_processes(self, jobs: list[Job]) -> Iterator[tuple[Job, Outcome]]:
-        """A process that dies takes its pool down. The jobs in hand are then tried one by one."""
-        count = min(self.jobs, len(jobs))
-        threads = max(1, torch.get_num_threads() // count)
-        left, suspects = dict(enumerate(jobs)), 0
-        # joblib warns when it replaces a process whose memory grew, as a larger graph makes it.
-        warnings.filterwarnings("ignore", "A worker stopped while some jobs were given")
-        while left:
-            chosen = list(left)[: 1 if suspects else None]
-            with joblib.parallel_config(
-                "loky", inner_max_num_threads=threads, idle_worker_timeout=IDLE_SECONDS
-            ):
-                pool = joblib.Parallel(count, return_as="generator_unordered", batch_size=1)
-            call = joblib.delayed(_in_process)
-            try:
-                calls = [call(i, _pack(jobs[i]), jobs[i].dataset, self.device) for i in chosen]
-                for index, outcome in pool(calls):
-                    yield left.pop(index), outcome
-            except BrokenProcessPool as error:
-                if not suspects:
-                    suspects = count
-                    continue
-                cause = "its process died, as one does that runs out of memory"
-                yield left.pop(chosen[0]), replace(Failure.of(error), cause=cause)
-            suspects = max(0, suspects - 1)
+    def in_processes(
+        self, next_job: Callable[[], Job | None], deadline: float | None = None
+    ) -> Iterator[tuple[Job, Outcome]]:
+        """Asks for a job whenever a process is free. One whose process dies gets a second try.
+
+        Runs that are unfinished at `deadline`, a `time.monotonic()`, are stopped.
+        """
+        threads = max(1, torch.get_num_threads() // self.jobs)
+        lanes = [_Lane(self.device_of(number), threads) for number in range(self.jobs)]
+        try:
+            while True:
+                for lane in lanes:
+                    if not lane.job and (job := next_job()):
+                        lane.start(job)
+                busy = {lane.pipe: lane for lane in lanes if lane.job}
+                left = deadline and max(0, deadline - time.monotonic())
+                if not busy or not (ready := wait(list(busy), left)):
+                    return
+                for pipe in ready:
+                    yield from busy[pipe].collect()
+        finally:
+            for lane in lanes:
+                lane.stop()
+
+    def device_of(self, number: int) -> str:
+        """Processes take the GPUs in turn, unless one was named."""
+        any_gpu = parse_device(self.device) == ("cuda", "")
+        return f"cuda:{number % torch.cuda.device_count()}" if any_gpu else str(self.device)
 
     def _on_cluster(self, jobs: list[Job]) -> Iterator[tuple[Job, Outcome]]:
         dask = require("distributed", "dask")
@@ -128,19 +134,65 @@ def _pack(job: Job) -> bytes:
     return cloudpickle.dumps((job.cells, job.seed))
 
 
-def _in_process(index: int, packed: bytes, dataset: Dataset, device: str) -> tuple[int, Outcome]:
+class _Lane:
+    """A process that does one job at a time. In a shared pool, one death would end every run."""
+
+    def __init__(self, device: str, threads: int) -> None:
+        self.device, self.threads = device, threads
+        self.job: Job | None = None
+        self.process: Any = None
+
+    def start(self, job: Job, retry: bool = False) -> None:
+        if not self.process:
+            context = get_context("loky")  # unlike spawn, it does not run the user's script again
+            limits = {
+                f"{name}_NUM_THREADS": str(self.threads) for name in ("OMP", "MKL", "OPENBLAS")
+            }
+            self.pipe, far_end = context.Pipe()
+            self.process = context.Process(target=_serve, args=(far_end, self.device), env=limits)
+            self.process.start()
+            far_end.close()
+        self.job, self.retry = job, retry
+        try:
+            message = cloudpickle.dumps((_pack(job), job.dataset))
+        except Exception as error:  # the user's class holds something that cannot be sent
+            message = cloudpickle.dumps(Failure.of(error))
+        with suppress(OSError):  # `collect` finds out that it died
+            self.pipe.send_bytes(message)
+
+    def collect(self) -> Iterator[tuple[Job, Outcome]]:
+        job, self.job = self.job, None
+        assert job
+        try:
+            outcome = self.pipe.recv()
+        except (EOFError, OSError):
+            self.stop()
+            if not self.retry:
+                return self.start(job, retry=True)
+            outcome = Failure(DIED)
+        yield job, outcome
+
+    def stop(self) -> None:
+        if self.process:
+            self.process.terminate()
+            self.process.join()
+            self.pipe.close()
+        self.process = None
+
+
+def _serve(pipe: Any, device: str) -> None:
     keep_freed_memory()
-    if parse_device(device) == ("cuda", ""):  # the pool numbers its processes in a row
-        number = int(multiprocessing.current_process().name.rpartition("-")[2])
-        device = f"cuda:{number % torch.cuda.device_count()}"
-    return index, _attempt(packed, dataset, device)
+    with suppress(EOFError, OSError, KeyboardInterrupt):  # the parent has gone, or is stopping
+        while True:
+            order = pipe.recv()
+            pipe.send(order if isinstance(order, Failure) else _attempt(*order, device))
 
 
 def _attempt(packed: bytes, dataset: Dataset, device: str) -> Outcome:
     with _ONE_AT_A_TIME:
         try:
             cells, seed = cloudpickle.loads(packed)
-            _adopt_code(cells[0])
+            _check_versions(cells[0])
             data = _named(dataset.name, cells[0].data_hash) if dataset.own is None else dataset.own
             return run(cells, data, seed, device)
         except Exception as error:
@@ -150,14 +202,14 @@ def _attempt(packed: bytes, dataset: Dataset, device: str) -> Outcome:
 _code_hash_on_arrival = cache(code_hash)
 
 
-def _adopt_code(cell: Cell) -> None:
-    """Registers the user's classes, and refuses to record a run of other code under their hash."""
-    for key, (name, entry) in cell.user_code.items():
-        REGISTRIES[key][name] = entry
+def _check_versions(cell: Cell) -> None:
+    """Refuses to record a run of other code under the hash that was planned."""
+    for key, name in cell.user_code.items():
         # What a notebook defines arrives whole; what a module defines is the worker's own copy.
-        home = sys.modules.get(entry.__module__)
-        imported = any(entry is member for member in getattr(home, "__dict__", {}).values())
-        if imported and _code_hash_on_arrival(entry) != cell.code_hashes[key]:
+        home = sys.modules.get(name.entry.__module__)
+        imported = any(name.entry is member for member in getattr(home, "__dict__", {}).values())
+        planned = cell.code_hashes[key]
+        if imported and planned and _code_hash_on_arrival(name.entry) != planned:
             raise ValueError(f"This worker has another version of {name}: restart it.")
     if replace(cell).revisions != cell.revisions:
         raise ValueError("This worker has another version of gaelib.")

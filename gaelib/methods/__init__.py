@@ -1,8 +1,5 @@
 """The methods, by name."""
 
-from collections.abc import Callable
-from typing import Any, TypeVar
-
 from gaelib.methods import (
     arga,
     augmae,
@@ -34,14 +31,12 @@ from gaelib.methods import (
     vgae,
 )
 from gaelib.methods.base import Method
-from gaelib.names import Registry, match
+from gaelib.names import Registry
 from gaelib.nn.conv import CONVS
 from gaelib.nn.decoders import DECODERS
 from gaelib.nn.losses import LOSSES
 from gaelib.nn.masking import MASKS
 from gaelib.nn.negatives import NEGATIVES
-
-T = TypeVar("T")
 
 FLOORS = {"raw": floors.Raw, "propagation": floors.Propagation, "untrained": floors.Untrained}
 LINK_FLOORS = {
@@ -116,20 +111,4 @@ def list_methods() -> list[str]:
 
 
 def supervised_methods() -> list[str]:
-    return [name for name, method in METHODS.items() if method.supervised]
-
-
-def register(name: str, kind: str = "method") -> Callable[[T], T]:
-    """A decorator that makes a method or a part known by `name`. Registering again replaces it.
-
-    `kind` is "method", "encoder", "mask", "decoder", "loss" or "negatives".
-    """
-    if not isinstance(name, str):
-        raise TypeError('register takes a name: write @gaelib.register("my_method").')
-    registry = REGISTRIES[match("kind", kind, REGISTRIES)]
-
-    def add(entry: Any) -> Any:
-        registry.add(name, entry)
-        return entry
-
-    return add
+    return [name for name, method in METHODS.items() if getattr(method, "supervised", False)]

@@ -3,17 +3,20 @@
 import math
 import os
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from typing import Any, ClassVar, NamedTuple
 
 import torch
 from torch import Tensor, nn
 
 from gaelib.methods import settings as shared
+from gaelib.names import Named
 from gaelib.nn.decoders import DotDecoder
 from gaelib.nn.encoder import Encoder
+from gaelib.nn.features import dense
 from gaelib.nn.graph import Graph
 from gaelib.nn.schema import Schema
-from gaelib.nn.typed import TypedEncoder
+from gaelib.nn.typed import TypedEncoder, TypedGraph
 
 # The ways of training that recipes know. Every task trains as one of them.
 NODE_TASKS = ("link_prediction", "node_classification", "clustering")
@@ -35,7 +38,7 @@ class Objective(NamedTuple):
 class Method(nn.Module):
     """Composes parts and returns a loss. Only `loss` must be written; the rest are hooks."""
 
-    Settings: ClassVar[type[shared.Settings]] = shared.Settings
+    Settings: ClassVar[type[shared.RunSettings]] = shared.Settings
     tasks: ClassVar[tuple[str, ...]] = (*NODE_TASKS, "graph_classification")
     recipe_file: ClassVar[str | os.PathLike | None] = None
     # Raise this when a change to a built-in method moves its scores: stored runs are then redone.
@@ -46,6 +49,13 @@ class Method(nn.Module):
     remembers_nodes: ClassVar[bool] = False
     # False: a graph with no features trains with an x of width 0, not with made-up ones.
     needs_features: ClassVar[bool] = True
+    # Whether `graph.x` may be one of gaelib's sparse types, which is faster on wide features.
+    sparse_features: ClassVar[bool] = True
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        if not cls.__module__.startswith("gaelib.") and "sparse_features" not in vars(cls):
+            cls.sparse_features = False
 
     def __init__(self, settings: Any, schema: Schema) -> None:
         super().__init__()
@@ -76,6 +86,19 @@ class Method(nn.Module):
         layer = s.encoder, s.heads, s.dropout, s.norm, s.activation
         ends = s.input_dropout, s.plain_last, s.last_heads, s.attention_dropout
         return Encoder([self.num_features, *widths], *layer, *ends)
+
+    def admit(self, graph: Graph) -> Graph:
+        """`graph` as this method takes it: a user's code gets ordinary tensors."""
+        if self.sparse_features and not any(
+            isinstance(value, Named) for value in vars(self.settings).values()
+        ):
+            return graph
+        if not isinstance(graph, TypedGraph):
+            return graph.with_x(dense(graph.x))
+        # One-hot identities stay sparse: written out, they would be nodes × nodes.
+        kinds = self.schema.node_types
+        x = {name: dense(x) if kinds[name].features else x for name, x in graph.x.items()}
+        return replace(graph, x=x)
 
     def build(self) -> None:
         """Creates the modules beside the encoder."""

@@ -6,6 +6,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from gaelib.methods import METHODS, Method
+from gaelib.methods.plain import as_method, is_plain
 from gaelib.methods.settings import Settings
 from gaelib.names import unknown
 
@@ -19,13 +20,19 @@ class Recipe:
     source: str
     variant: str
     settings: Settings
+    trains_as: str = "node_classification"
 
 
 def method_class(name: str) -> type[Method]:
     method = METHODS[name]
-    if not (isinstance(method, type) and issubclass(method, Method)):
-        raise ValueError(f"The method {name!r} must be a subclass of gaelib.Method.")
-    return method
+    if isinstance(method, type) and issubclass(method, Method):
+        return method
+    if not is_plain(method):
+        raise ValueError(
+            f"The method {name!r} must be a subclass of gaelib.Method, or a torch module with "
+            "forward(x, edge_index) and loss(x, edge_index)."
+        )
+    return as_method(method)
 
 
 def validate(name: str, values: dict[str, Any], from_file: bool = False) -> Settings:
@@ -34,7 +41,9 @@ def validate(name: str, values: dict[str, Any], from_file: bool = False) -> Sett
         if key not in schema.model_fields:
             raise unknown(f"{name} setting", key, schema.model_fields)
     try:
-        return schema.model_validate(values, context={"from_file": from_file})
+        return schema.model_validate(  # type: ignore[return-value]
+            values, context={"from_file": from_file}
+        )
     except ValidationError as error:
         first = error.errors()[0]
         where = f"{first['loc'][0]}={first['input']!r}" if first["loc"] else "settings"

@@ -6,35 +6,33 @@ import torch
 import torch.nn.functional as F
 from pydantic import (
     BaseModel,
-    BeforeValidator,
     ConfigDict,
     Field,
     NonNegativeFloat,
     NonNegativeInt,
+    PlainValidator,
     PositiveFloat,
     PositiveInt,
     ValidationInfo,
 )
 from torch import Tensor
 
-from gaelib.names import Registry, unknown
+from gaelib.names import Registry
 from gaelib.nn.conv import CONVS
 
 Share = Annotated[float, Field(ge=0, le=1)]
 Dropout = Annotated[float, Field(ge=0, lt=1)]
 
 
-def one_of(parts: Registry) -> BeforeValidator:
+def one_of(parts: Registry) -> PlainValidator:
     """Accepts a part's name, `module:attribute` or the part itself, and stores its name."""
 
     def name(entry: Any, info: ValidationInfo) -> str:
         if info.context and info.context.get("from_file"):  # a file must not choose what we import
-            if entry not in parts:
-                raise unknown(parts.kind, entry, parts)
-            return entry
+            return entry if entry in parts.built_in else parts.find(entry)
         return parts.adopt(entry)
 
-    return BeforeValidator(name)
+    return PlainValidator(name)
 
 
 class ProbeSettings(BaseModel):
@@ -55,22 +53,9 @@ class ProbeSettings(BaseModel):
         return z
 
 
-class Settings(ProbeSettings):
-    """A method adds its own settings in a subclass. docs/settings.md explains each."""
+class RunSettings(ProbeSettings):
+    """What the training loop and the tasks read. Enough for a method with a network of its own."""
 
-    encoder: Annotated[str, one_of(CONVS)] = "gcn"
-    layers: PositiveInt = 2
-    width: PositiveInt = 128
-    hidden_width: NonNegativeInt = 0
-    heads: PositiveInt = 1
-    last_heads: PositiveInt = 1
-    dropout: Dropout = 0.5
-    attention_dropout: Dropout = 0.0
-    input_dropout: Dropout | None = None
-    norm: Literal["none", "batch", "layer"] = "none"
-    activation: Literal["relu", "elu", "prelu", "rrelu", "none"] = "elu"
-    plain_last: bool = False
-    embedding: Literal["last", "cat"] = "last"
     normalize_embedding: bool = False
 
     epochs: NonNegativeInt = 200
@@ -95,6 +80,24 @@ class Settings(ProbeSettings):
     degree_cap: NonNegativeInt = 400
     typed_inputs: Literal["given", "target", "identity"] = "given"
     missing_features: Literal["identity", "zeros"] = "identity"
+
+
+class Settings(RunSettings):
+    """With the encoder's. A method adds its own in a subclass. docs/settings.md explains each."""
+
+    encoder: Annotated[str, one_of(CONVS)] = "gcn"
+    layers: PositiveInt = 2
+    width: PositiveInt = 128
+    hidden_width: NonNegativeInt = 0
+    heads: PositiveInt = 1
+    last_heads: PositiveInt = 1
+    dropout: Dropout = 0.5
+    attention_dropout: Dropout = 0.0
+    input_dropout: Dropout | None = None
+    norm: Literal["none", "batch", "layer"] = "none"
+    activation: Literal["relu", "elu", "prelu", "rrelu", "none"] = "elu"
+    plain_last: bool = False
+    embedding: Literal["last", "cat"] = "last"
 
     @property
     def widths(self) -> list[int]:

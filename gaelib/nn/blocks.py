@@ -28,6 +28,11 @@ class _Precomputed(torch.autograd.Function):
 
     @staticmethod
     def backward(ctx: Any, scale: Tensor) -> tuple[Tensor | None, ...]:
+        if torch.is_grad_enabled():
+            raise RuntimeError(
+                "This loss is taken in blocks and has no second-order gradient. "
+                "For create_graph=True, write the loss in plain torch."
+            )
         if scale.is_cpu and scale == 1:  # the usual case, and the gradients can be large
             return None, None, *ctx.saved_tensors
         return None, None, *(grad * scale for grad in ctx.saved_tensors)

@@ -80,4 +80,6 @@ class _Dropout(torch.autograd.Function):
     @staticmethod
     def backward(ctx: Any, grad: Tensor) -> tuple[Tensor, None]:
         out = ctx.mask.to(grad.dtype)
+        if torch.is_grad_enabled():  # a gradient of this gradient is wanted
+            return out * grad * ctx.scale, None
         return torch.addcmul(out.new_zeros(()), out, grad, value=ctx.scale, out=out), None

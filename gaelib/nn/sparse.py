@@ -111,7 +111,9 @@ class Sparse:
 
     @property
     def T(self) -> "Sparse":
-        """The transpose, without gradients."""
+        if self.value.requires_grad and torch.is_grad_enabled():
+            order = self.pattern.transpose(torch.arange(len(self.value), device=self.device))
+            return Sparse(order.pattern, self.value.gather(0, order.value))
         return self if self.symmetric else self._transpose
 
     @cached_property
@@ -169,10 +171,9 @@ class _Product(torch.autograd.Function):
     def backward(ctx: Any, grad: Tensor) -> tuple[Tensor | None, Tensor | None, None]:
         value_grad = dense_grad = None
         if ctx.needs_input_grad[0]:
-            value_grad = ctx.matrix.pattern.dots(grad, *ctx.saved_tensors)
+            value_grad = entry_dots(ctx.matrix.pattern, grad, *ctx.saved_tensors)
         if ctx.needs_input_grad[1]:
-            flipped = ctx.matrix.T
-            dense_grad = flipped.pattern.times(flipped.value, grad)
+            dense_grad = ctx.matrix.T @ grad
         return value_grad, dense_grad, None
 
 

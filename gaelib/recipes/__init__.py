@@ -39,7 +39,7 @@ def resolve(
     `label` is the user's name for their own graph.
     """
     name = METHODS.adopt(method)
-    task, preset = match("task", task, TASKS), match("preset", preset, PRESETS)
+    task, preset = TASKS.adopt(task), match("preset", preset, PRESETS)
     dataset = dataset and match("data set", dataset, NAMES)
     if not TASKS[task].suits(method_class(name)):
         tasks = [key for key, each in TASKS.items() if each.suits(method_class(name))]
@@ -47,9 +47,8 @@ def resolve(
     like = TASKS[task].trains_as
     order = ["general", dataset and "named", like, task, dataset or f"{OWN_GRAPH}{label}"]
     order += [f"{like}/{dataset}", f"{task}/{dataset}", name]
-    if preset == "original" and not _has_own_original(
-        name, order, f"{task} on {dataset or 'your graph'}"
-    ):
+    where = f"{task} on {dataset or 'your graph'}"
+    if preset == "original" and not _has_own_original(name, order, where):
         preset = "paper"
     stated_source, values = _stated(name, preset, order)
     if size and "minibatch" not in values:
@@ -59,7 +58,7 @@ def resolve(
     changed = sorted((key, value) for key, value in settings if value != plain[key])
     variant = ",".join(f"{key}={value}" for key, value in changed)
     source = stated_source if name in METHODS.built_in else "user"
-    return Recipe(name, preset, source, variant, settings)
+    return Recipe(name, preset, source, variant, settings, like)
 
 
 def _stated(name: str, preset: str, order: list) -> tuple[str, dict[str, Any]]:

@@ -37,7 +37,8 @@ def recipe_tree(method: type[Method]) -> Tree:
     """The file of `method`, laid over those that it extends. A user's is read afresh each time."""
     if method.recipe_file is None:
         return {}
-    owner = next(each for each in method.__mro__ if "recipe_file" in vars(each))
+    classes = getattr(method, "module", method).__mro__
+    owner = next(each for each in classes if "recipe_file" in vars(each))
     home = getattr(sys.modules.get(owner.__module__), "__file__", None)
     return _find(method.recipe_file, Path(home).parent if home else Path(), ())
 

@@ -7,7 +7,7 @@ import torch
 
 from gaelib.data.convert import as_graph
 from gaelib.data.kinds import kind_of
-from gaelib.names import Registry, match
+from gaelib.names import Registry
 from gaelib.runtime import check_seed
 from gaelib.tasks.base import Scores, Split
 from gaelib.tasks.clusters import ClusterSplit
@@ -40,9 +40,9 @@ def check_kind(task: str, kind: str, name: str = "this") -> None:
         raise ValueError(f"{task} needs {TASKS[task].kind}, but {name} is {kind}.")
 
 
-def split(task: str, graph: Any, seed: int = 0) -> Split:
+def split(task: Any, graph: Any, seed: int = 0) -> Split:
     """The split that `benchmark` uses for this task, graph and seed. Train on its `graph`."""
-    task, data = match("task", task, TASKS), as_graph(graph)
+    task, data = TASKS.adopt(task), as_graph(graph)
     check_kind(task, kind_of(data))
     return TASKS[task].draw(data, check_seed(seed))
 
