@@ -80,7 +80,6 @@ def test_matrix_values_are_weights_unless_all_equal(kind):
     [
         ("edges.csv", "got str.*read_graph"),
         (np.eye(2), "got ndarray"),
-        (scipy.sparse.eye(2, 3), "square"),
         (-scipy.sparse.eye(2), r"-1.0 at \(0, 0\)"),
         (nx.Graph(), "no nodes"),
         (nx.compose(nx.path_graph(2), nx.Graph([(1, 2, {"weight": -1})])), r"edge \(1, 2\)"),

@@ -1,24 +1,19 @@
 """Edge lists: ids, headers, weights, what is merged, and the forms that people save them in."""
 
 import gzip
-import random
+import re
 
 import networkx as nx
 import pandas as pd
 import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 
-from gaelib.data.reading import delimited, files
+from gaelib.data.reading import files
 from gaelib.data.reading.read import read_graph
 
 CSV = "source,target,weight\nZoë,José,1.5\nJosé,François,1250.25\n"
 EDGES = {("Zoë", "José"): 1.5, ("José", "François"): 1250.25}
-
-
-@pytest.fixture(autouse=True, params=["by row", "in bulk"])
-def parser(request, monkeypatch):
-    """Small and large files take different parsers, which must agree."""
-    if request.param == "in bulk":
-        monkeypatch.setattr(delimited, "BULK_BYTES", 0)
 
 
 @pytest.fixture
@@ -43,7 +38,7 @@ def test_five_rows_of_text_ids_need_nothing_else(read, caplog):
     assert graph.node_ids.dtype == object
     assert set(graph.keys()) == {"edge_index", "num_nodes", "node_ids"}
     assert graph.num_edges == 10
-    assert not caplog.messages
+    assert re.fullmatch(r"Read 5 nodes and 5 edges from \S+edges.csv\. Ends: .*", *caplog.messages)
 
 
 @pytest.mark.parametrize("header", ["", "source,target\n"])
@@ -63,15 +58,12 @@ def test_ids_stay_as_typed(read, ids, header):
 
 def test_one_line_says_what_was_merged(read, caplog):
     assert list(edges(read("a,b\nb,c\nb,a\nc,c\nb,c\n"))) == [("a", "b"), ("b", "c")]
-    assert caplog.messages == [
-        "Kept 2 undirected edges of 5: merged 1 repeat, merged 1 mirrored pair, "
-        "dropped 1 self-loop."
-    ]
+    assert "Merged: 2 repeated or mirrored. Dropped: 1 looped or of weight 0." in caplog.text
 
 
 def test_repeats_add_and_mirrors_average(read, caplog):
     assert edges(read("from,to,weight\na,b,1\na,b,2\nb,a,5\nb,c,0\n")) == {("a", "b"): 4}
-    assert "dropped 1 edge of weight 0" in caplog.text
+    assert "Dropped: 1" in caplog.text
 
 
 SAVED = {
@@ -113,7 +105,8 @@ def test_typed_formats_give_the_same_graph(tmp_path):
         book.sheets["Edges"]["A1"] = "A title"
     nx.write_graphml(nx.from_pandas_edgelist(frame, edge_attr=True), tmp_path / "a.graphml")
     for path in tmp_path.iterdir():
-        assert edges(read_graph(str(path))) == {("7", "8"): 1.5, ("8", "9"): 2}
+        kind = int if path.suffix == ".parquet" else str
+        assert edges(read_graph(str(path))) == {(kind(7), kind(8)): 1.5, (kind(8), kind(9)): 2}
 
 
 @pytest.mark.parametrize(
@@ -157,23 +150,25 @@ def test_choice_of_header_and_columns(read, text, options, expected):
         ("# nothing\n\n", {}, "is empty"),
         ("source,target\n", {}, "no edges"),
         ("a\nb\n", {}, "two columns"),
-        ("a,b\n\nb,c\nc\nc,d\n", {}, "line 4: 1 field, but line 1 has 2"),
-        ("a,b\nb,c,d\nc,d\nd,a\n", {}, "line 2: 3 fields"),
+        ("a,b\n\nb,c\nc\nc,d\n", {}, "line 4: line 1 has 2 fields, but this one has 1"),
+        ("a,b\nb,c,d\nc,d\nd,a\n", {}, "line 2: .* has 3"),
         ("z\na,b\nb,c\nc,d\n", {}, "line [12]"),
         ("1,2\n3,4,5\n6,7,8\n9,1,2\n", {}, "line [12]"),
         ("source,target\na,b\nb,\n", {}, "line 3, column 'target': the id is missing"),
         ('source,target\na,"b\nb,c\n', {}, "line 2: check the quotes"),
         ("person,friend\nann,bob\n", {}, "--header or --no-header"),
         ("EGFR,MYC\nBRCA1,TP53\n", {}, "--header or --no-header"),
-        ("a likes b\nb likes c\n", {}, "--source and --target"),
-        (",a,b\na,0,1\nb,1,0\n", {}, "adjacency matrix"),
+        ("who,shop,town\na,x,p\na,y,q\nb,x,r\n", {"header": True}, "--source and --target"),
+        ("from,to\n1.23457E+11,5\n7,5\n", {}, "line 2.*rounded"),
+        ("from,to,n\na,b,1\nTotal,,1\n", {}, "line 3.*totals"),
+        ("1 2 3 4\n2 1\n3 1 4\n", {}, "adjlist"),
+        ("from,to,when\na,b,01/02/2024\n", {"time": "when"}, "day and month"),
         ("1\t2 0.5\n2\t3 0.7\n", {}, "several fields"),
         ("a,b,0\nb,c,1\n", {}, "--weight 3 or --weight none"),
         ("a,b,1999\nb,c,2004\n", {}, "--weight 3 or --weight none"),
         ("from,to,weight\na,b,1\nb,c,-1\n", {}, "line 3.*negative"),
         ("from,to,weight\na,b,n/a\n", {}, "line 2.*'n/a'"),
         ('from,to,weight\na,b,"1,250"\n', {}, "line 2.*decimals or thousands"),
-        ("from,to\n1,2.0\n2,3.0\n", {}, "like '2.0'"),
         (CSV, {"weight": "wieght"}, "Did you mean 'weight'"),
         (CSV, {"source": 0}, "from 1 to 3"),
         (gzip.compress(CSV.encode())[:-9], {}, "gzip"),
@@ -201,15 +196,36 @@ def test_the_size_limit_holds_for_unpacked_content(read, monkeypatch, pack):
         read(pack(b"1,2\n" * 1000))
 
 
-@pytest.mark.parametrize("seed", range(25))
-def test_random_graphs_survive_a_round_trip(read, seed):
-    rng = random.Random(seed)
-    letters = "0123456789" if seed % 3 == 0 else "ab07é田#%,;\"' ."
-    ids = ["".join(rng.choices(letters, k=rng.randint(1, 4))).strip() or "x" for _ in range(30)]
-    pairs = {frozenset(rng.sample(sorted(set(ids)), 2)): rng.randint(1, 99) / 8 for _ in range(60)}
-    frame = pd.DataFrame([(*sorted(pair), weight) for pair, weight in pairs.items()])
-    header = rng.choice([False, ["source", "target", "weight"]])
-    text = frame.to_csv(sep=rng.choice(",;\t"), index=False, header=header, quoting=2)
-    graph = read(text.encode(rng.choice(["utf-8", "utf-8-sig", "utf-16"])))
-    assert {frozenset(pair): weight for pair, weight in edges(graph).items()} == pairs
+IDS = st.sampled_from(["0123456789", "ab07é田#%,;|\"' ."]).flatmap(
+    lambda letters: st.lists(
+        st.text(letters, min_size=1, max_size=4).map(str.strip).filter(bool),
+        min_size=4,
+        max_size=20,
+        unique=True,
+    )
+)
+
+
+@settings(derandomize=True, deadline=None, max_examples=150, suppress_health_check=HealthCheck)
+@given(
+    ids=IDS,
+    rng=st.randoms(use_true_random=False),
+    dialect=st.sampled_from([",.", ";.", ";,", "\t.", "\t,", "|.", " ."]),
+    line_end=st.sampled_from(["\n", "\r\n", "\r"]),
+    encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
+    top=st.sampled_from(["header", "title", "nothing"]),
+    pack=st.sampled_from([bytes, gzip.compress]),
+)
+def test_random_graphs_in_random_dialects(read, ids, rng, dialect, line_end, encoding, top, pack):
+    ring = {frozenset(pair) for pair in zip(ids, ids[1:] + ids[:1])}
+    pairs = sorted(map(sorted, ring | {frozenset(rng.sample(ids, 2)) for _ in range(20)}))
+    frame = pd.DataFrame([(*pair, rng.randrange(1, 99, 2) / 4) for pair in pairs])
+    layout = {"sep": dialect[0], "decimal": dialect[1], "lineterminator": line_end}
+    header = top != "nothing" and ["source", "target", "weight"]
+    quoting = 0 if "".join(ids).isdigit() else 2
+    text = frame.to_csv(index=False, header=header, quoting=quoting, **layout)
+    text = f"Exported links{line_end * 2}" * (top == "title") + text
+    graph = read(pack(text.encode(encoding)), bipartite=False)
+    found = {frozenset(pair): weight for pair, weight in edges(graph).items()}
+    assert found == {frozenset(row[:2]): row[2] for row in frame.to_numpy()}
     assert graph.node_ids.tolist() == list(dict.fromkeys(frame[[0, 1]].to_numpy().ravel()))

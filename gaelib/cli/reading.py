@@ -18,11 +18,15 @@ class ReadingOptions:
     source: Annotated[str | None, Option(help="Edge column: one end.")] = None
     target: Annotated[str | None, Option(help="Edge column: the other end.")] = None
     weight: Annotated[str | None, Option(help="Edge column: the weight.")] = None
+    time: Annotated[str | None, Option(help="Edge column: the time.")] = None
+    bipartite: Annotated[bool | None, Option(help="Whether the ends are two kinds of node.")] = None
+    node_side: Annotated[str | None, Option(help="The side that the node table describes.")] = None
     node_id: Annotated[str | None, Option(help="Node column: the id.")] = None
     features: Annotated[str | None, Option(help="Node columns, with commas.")] = None
     label: Annotated[str | None, Option(help="Node column: the label.")] = None
     header: Annotated[bool | None, Option(help="Whether the files have a header row.")] = None
     separator: Annotated[str | None, Option(help="Overrule the detected separator.")] = None
+    decimal: Annotated[str | None, Option(help="The decimal mark: a point or a comma.")] = None
     encoding: Annotated[str | None, Option(help="Overrule the detected encoding.")] = None
 
     def read(self, edges: Path | str) -> "Data":

@@ -6,13 +6,14 @@ from typing import Annotated, Any
 import typer
 from typer import Argument, Option
 
-from gaelib.cli.options import Device, Settings
+from gaelib.cli.options import Device, Settings, with_options
+from gaelib.cli.reading import ReadingOptions
 
 
+@with_options(ReadingOptions)
 def tune(
+    reading: ReadingOptions,
     graph: Annotated[str, Argument(help="A data set's name, or your edge list.")],
-    nodes: Annotated[Path | None, Option(help="Your node table, with features and labels.")] = None,
-    label: Annotated[str | None, Option(help="Node column: the label.")] = None,
     method: Annotated[str, Option(help="A name or module:Class.")] = "maskgae",
     task: Annotated[
         str | None, Option(help="Default: classification, or link_prediction with no labels.")
@@ -35,8 +36,8 @@ def tune(
     from gaelib.tasks import usual_task
 
     require("optuna", "tune")
-    if nodes or label or Path(graph).suffix or Path(graph).is_file():
-        data = gaelib.read_graph(graph, nodes, label=label)
+    if reading != ReadingOptions() or Path(graph).suffix or Path(graph).is_file():
+        data = reading.read(graph)
         usual = "link_prediction" if data.y is None else "node_classification"
     else:
         data = match("data set", graph, NAMES)

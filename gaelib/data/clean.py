@@ -207,6 +207,12 @@ def _store_fingerprint(store: Data, nodes: int) -> str:
     fields = ["x", "edge_index", "edge_weight", "y", "train_mask", "val_mask", "test_mask"]
     fields += ["graph_ptr"] * ("graph_ptr" in store)
     parts = [torch.as_tensor(store[field]) if field in store else None for field in fields]
+    # Any other tensor may be a split, a side or a time. Named data sets have none.
+    others = sorted(key for key, value in store if torch.is_tensor(value) and key not in fields)
+    parts += [store[key] for key in others]
+    if others or "metric" in store:
+        text = repr((others, getattr(store, "metric", None)))
+        parts.append(torch.frombuffer(bytearray(text.encode()), dtype=torch.uint8))
     if "x" not in store and "node_ids" in store:  # the ids then make the features
         parts.append(
             torch.frombuffer(bytearray(repr(list(store.node_ids)).encode()), dtype=torch.uint8)

@@ -1,118 +1,165 @@
-"""Which columns of an edge table hold the two ends and the weight."""
+"""Which columns of an edge table hold the two ends, the time and the weight."""
+
+import re
+from itertools import combinations, permutations
 
 import numpy as np
-import pyarrow as pa
 
-from gaelib.data.reading import vocabulary
-from gaelib.data.reading.numeric import Numbers, is_number, looks_like_time
-from gaelib.data.reading.table import Column, Table
+from gaelib.data.reading import vocabulary as known
+from gaelib.data.reading.table import Column, Table, counts_up
+from gaelib.data.reading.values import day_first, parse_times
 
-_NO_WEIGHTS = "pass --weight none"
+# 20240131, or a Unix time from 1995 to 2039 in seconds or thousandths of them.
+_STAMP = r"(19|20)\d\d(0[1-9]|1[012])[0-3]\d|([89]\d|1\d\d|2[01]\d)\d{7}(\d{3})*(\.\d+)?"
 
 
-def choose_ends(
-    table: Table,
-    source: Column | None,
-    target: Column | None,
-    weight: Column | None,
-    check: bool = True,
-) -> tuple[int, int]:
-    if len(table.columns) < 2:
-        raise table.error(
-            "an edge list needs two columns, split by commas, semicolons, tabs or spaces."
+def choose_ends(table: Table, given: list, taken: list) -> list[Column]:
+    """`given` holds the source and the target, where the user chose them."""
+    ids = [column for column in table.columns[:50] if column not in taken]
+    if len(ids) < 2 or (given[0] and given[0] is given[1]):
+        raise table.error("an edge list needs two columns. If it has them, pass --separator.")
+    for unlike_ids in _is_time, _is_attribute, lambda column: _is_key(column, ids):
+        for column in ids[::-1]:
+            if len(ids) > 2 and column not in given and unlike_ids(column):
+                ids.remove(column)
+    found = given if all(given) else _named_ends(ids, given) or _ends_by_values(ids, any(given))
+    if not found:
+        problem = (
+            "cannot tell which columns hold the two ends of an edge. Pass --source and --target"
         )
-    given = [None if end is None else table.find(end) for end in (source, target)]
-    if given[0] is not None and given[0] == given[1]:
-        raise table.error("the source and the target are the same column.", column=given[0])
-    named = vocabulary.named_ends(table.header, vocabulary.ENDS + vocabulary.SHORT_ENDS)
-    free = [column for column in named or _possible_ends(table, weight) if column not in given]
-    if len(free) < given.count(None) or (named and len(free) == 2 and given.count(None) == 1):
-        free = [column for column in _possible_ends(table, weight) if column not in given]
-    if len(free) < given.count(None):
-        raise table.error("found no two columns of ids. Name them with --source and --target.")
-    first, second = (free.pop(0) if column is None else column for column in given)
-    inside = ("\t" in table.cell(row, first) + table.cell(row, second) for row in (0, -1))
-    if len(table) > 1 and table.separator == "," and all(inside):
-        raise table.error("tabs or commas could split the rows. For tabs, end the name in .tsv.")
-    if check and not named and given == [None, None] and _are_doubtful(table, first, second):
-        raise table.error(
-            "cannot tell which columns hold the two ends of an edge. Name them with --source "
-            "and --target. An adjacency matrix must first be saved as one row for each edge."
+        raise table.error(f"{problem}, from among {', '.join(map(str, ids[:12]))}.")
+    rest = iter([end for end in found if end not in given])
+    a, b = ends = [end or next(rest) for end in given]
+    if {a.mostly(r"\d+([ \t]+[\d.]+)+", 1), b.mostly(r"\d+([ \t]+[\d.]+)+", 1)} == {True, False}:
+        raise table.error("one of the ids looks like several fields. Pass --separator.", 0)
+    if table.row(0)[a.place] == table.row(0)[b.place] == "-":  # as in a row of units
+        raise a.error("the id is missing. Complete or remove the row.", 0)
+    return ends
+
+
+def _named_ends(ids: list[Column], given: list) -> list[Column]:
+    named = [(known.twins(a.name, b.name), a, b) for a, b in permutations(ids, 2)]
+    ranked = [(bool(t[1]), known.PAIRS.index(t[0]), a, b) for t, a, b in named if t]
+    for is_vague, rank, a, b in sorted(ranked, key=lambda entry: entry[:2]):
+        before = [column for column in ids if column.place < min(a.place, b.place)]
+        # Later columns may describe the ends, as age1 and age2, or start and end, do. And a
+        # `source` may be who reported a drug's `target`.
+        is_weak = (
+            is_vague
+            or rank >= len(known.PLAIN_PAIRS)
+            or (a.is_called(known.SPANS) and a.is_numeric)
         )
-    return first, second
+        is_credit = before and b.place < a.place and a.distinct.isdisjoint(b.distinct)
+        if {*given} <= {None, a, b} and not (is_weak and len(before) > 1) and not is_credit:
+            return [a, b]
+    return []
 
 
-def _are_doubtful(table: Table, first: int, second: int) -> bool:
-    """Whether the first two of several columns may be something other than the ends."""
-    if len(table.columns) == 2 or any(pa.types.is_nested(c.type) for c in table.columns[:4]):
+def _ends_by_values(ids: list[Column], one_is_given: bool) -> list[Column]:
+    """Ends share many ids with each other, or else have many. None are found where in doubt."""
+    a, b, *rest = ids
+    if one_is_given or not rest:
+        return ids
+    shared = {pair: len(pair[0].distinct & pair[1].distinct) for pair in combinations(ids[:6], 2)}
+    best, sizes = max(shared, key=shared.__getitem__), [len(a.distinct), len(b.distinct)]
+    nouns = [column for column in ids if column.mentions(["id", *known.NOUNS], last_only=True)]
+    if shared[best] > 2 * shared[a, b] and 5 * shared[best] >= max(sizes):
+        if not best[0].is_numeric or (best[0] is a and not b.is_numeric and sizes[1] <= sizes[0]):
+            return list(best)
+        if len(a.cells) >= 20 and len(nouns) != 2:
+            return []
+    if shared[a, b] and not a.is_numeric:
+        return [a, b]
+    if len(nouns) >= 2 or (len(a.cells) >= 20 and counts_up(a.sample)):
+        return nouns if len(nouns) == 2 else []
+    words = [len(column.distinct) for column in rest if not column.is_numeric]
+    is_odd = max(words, default=0) > min(sizes) or b.is_numeric > a.is_numeric or len({*sizes}) == 1
+    return [] if words and is_odd and not shared[a, b] else [a, b]
+
+
+def _is_time(column: Column) -> bool:
+    if column.mentions(["id", "source", "target", "src", "dst"]) and column.is_numeric:
         return False
-    samples = [[str(cell) for cell in cells[:1000].to_pylist()] for cells in table.columns[:4]]
-    if len(table) > 1 and (table.header or [])[1:1001] == samples[0]:  # an adjacency matrix
+    if column.is_date or column.mostly(r"\d\d?:\d\d.{0,6}") or column.is_called(known.TIMES):
         return True
-    if max(first, second) >= len(samples):
-        return False
-    a, b = samples[first], samples[second]
-    if len(a) >= 20 and any(a == [str(start + row) for row in range(len(a))] for start in (0, 1)):
-        return table.header is None  # row numbers
-    if all(map(is_number, a)) and any("." in cell for cell in a) and not any(map(is_number, b)):
-        return True
-    # In "ann likes bob", the first column shares ids with the third and none with the second.
-    others = (cells for column, cells in enumerate(samples) if column not in (first, second))
-    words = {cell for cells in others for cell in cells if cell and not is_number(cell)}
-    return set(a).isdisjoint(b) and not words.isdisjoint(a + b)
+    if column.mentions(known.SPANS):
+        return column.mostly(rf"{_STAMP}|(1[89]|20)\d\d", 0.5)
+    return column.mostly(_STAMP, 1) and not column.name  # under a name, they may be phone numbers
 
 
-def _possible_ends(table: Table, weight: Column | None) -> list[int]:
-    taken = [] if weight is None or table.declines(weight) else [table.find(weight)]
-    columns = [column for column in range(len(table.columns)) if column not in taken]
-    if table.header is None:
-        return columns
-    others = vocabulary.WEIGHTS + vocabulary.NOT_ENDS
-    columns = [column for column in columns if column not in vocabulary.named(table.header, others)]
-    if len(columns) > 2:  # now "id" is the edge's own, and a column with no name numbers the rows
-        spare = vocabulary.named(table.header, ["", "id", "edgeid", "index", "unnamed0"])
-        columns = [column for column in columns if column not in spare]
-    return columns
+def _is_attribute(column: Column) -> bool:
+    # 2301.00123 may be a paper, and 9606.117 a protein.
+    is_fraction = column.is_numeric and column.mostly(r"-?\d{0,3}[.,]\d*[1-9]\d*(e.*)?", 0.1)
+    is_named = column.mentions(known.MEASURES[2:] + known.PROSE[2:], last_only=True)
+    is_long = column.mostly(r"(\S+\s+){8}.*|\[.*", 0.3)
+    return is_fraction or is_named or is_long or not column.sample or _is_amount(column)
 
 
-def choose_weight(
-    table: Table, ends: tuple[int, ...], weight: Column | None
-) -> tuple[int | None, np.ndarray | None]:
-    """The weight column and its values, or None twice."""
-    if table.declines(weight):
-        return None, None
-    numbers = Numbers(table)
-    column = _default_weight(numbers, ends) if weight is None else table.find(weight)
-    if column is None:
-        return None, None
-    if column in ends:
-        raise table.error("a column of ids cannot also be the weight.", column=column)
-    values = numbers.finite(column, "weight", _NO_WEIGHTS)
-    if values.min() < 0:
-        problem = f"a weight cannot be negative. Correct it, or {_NO_WEIGHTS}."
-        raise table.error(problem, int((values < 0).argmax()), column)
-    return column, values
+def _is_key(column: Column, ids: list[Column]) -> bool:
+    """Whether the column gives each row an id of its own."""
+    others = [other for other in ids if other is not column]
+    if column.table.header and column.is_called(known.ROW_NUMBERS):
+        return not any(other.mentions(known.PEERS) for other in others)
+    rivals = [other for other in others if not other.is_numeric or other.mentions(["id"])]
+    is_named = column.mentions(["id", "no", "number"], last_only=True) or counts_up(column.sample)
+    return is_named and len(rivals) > 1 and column is ids[0] and column.cells.is_unique
 
 
-def _default_weight(numbers: Numbers, ends: tuple[int, ...]) -> int | None:
-    table = numbers.table
-    if table.header is not None:
-        named = [c for c in vocabulary.named(table.header, vocabulary.WEIGHTS) if c not in ends]
-        certain = vocabulary.named(table.header, ["weight"])
-        return next((c for c in named if c in certain or numbers.is_numeric(c)), None)
-    others = [c for c in range(len(table.columns)) if c not in ends and numbers.is_numeric(c)]
-    others = [column for column in others if not looks_like_time(numbers.values(column))]
-    if not others:
+def _is_amount(column: Column) -> bool:
+    is_named = column.mentions(known.AMOUNTS, last_only=True) or column.mentions(["num", "weight"])
+    return is_named and column.is_numeric and not column.mentions(known.MEASURES)
+
+
+def choose_time(free: list[Column]) -> Column | None:
+    """Dates whose day cannot be told from their month are left out."""
+    for column in free[:50]:
+        is_stamp = column.mostly(_STAMP, 1) and not column.mentions(known.AMOUNTS + known.KEYS)
+        is_date = column.is_date and day_first(column) is not None
+        if is_date or (column.is_numeric and (is_stamp or _is_time(column))):
+            return column
+    return None
+
+
+def read_times(column: Column) -> np.ndarray:
+    """A missing time counts as the earliest."""
+    if column.is_numeric or not column.sample:
+        times = column.checked(column.numbers, "time", "pass --time none", bool(column.sample))
+    elif (order := day_first(column)) is None:
+        raise column.error("day and month cannot be told apart. Write dates like 2024-01-31.")
+    else:
+        times = parse_times(column, order, "pass --time none")
+    return np.nan_to_num(times, nan=np.nanmin(times))
+
+
+def choose_weight(table: Table, free: list[Column], asks: bool) -> Column | None:
+    """`asks` is False where the edges are known to be edges, as in a networkx graph."""
+    numeric = [c for c in free[:50] if c.is_numeric or c.is_called(["weight"])]
+    for column in (column for column in numeric if asks and column.is_called(known.VERDICTS)):
+        if set(np.unique(column.numbers)) in ({0, 1}, {-1, 1}):
+            fix = f"pass --weight {column} to drop those marked 0, or --weight none to keep all."
+            raise column.error(f"some rows may be pairs that are not linked. Remove them, or {fix}")
+    if named := [c for name in known.WEIGHTS for c in numeric if c.is_called([name])]:
+        return named[0]
+    numeric = [column for column in numeric if not _is_time(column)]
+    found = [column for column in numeric if not table.header or _is_amount(column)]
+    if not found and len(numeric) == 1 and not numeric[0].mentions(known.MEASURES + known.KEYS):
+        found = [c for c in numeric if re.search(r"[^s]s$", c.name) and c.mostly(r"\d+")]  # calls
+    if not found:
         return None
-    values = numbers.values(others[0])
+    values = found[0].numbers
     low, high = values.min(), values.max()
-    is_whole = bool((values == np.floor(values)).all())
-    # Signs, classes from 0, years, and numbers that only ever rise are seldom weights.
-    rising = len(values) >= 20 and low < high and (np.diff(values) >= 0).all()
-    if len(others) > 1 or (is_whole and (low <= 0 or rising or 1800 <= low <= high <= 2100)):
-        raise table.error(
-            "these numbers have no name, and may be weights, times or classes. "
-            f"Pass --weight {others[0] + 1} or --weight none.",
-            column=others[0],
-        )
-    return others[0]
+    if table.header:  # a count of 0 is no edge, but a rating of 0 is one
+        is_doubtful = not (low > 0 or (low == 0 and not found[0].mentions(["rating"])))
+    else:  # signs, classes from 0, years, and numbers that only ever rise are seldom weights
+        rising = len(values) >= 20 and low < high and (np.diff(values) >= 0).all()
+        is_doubtful = (low <= 0 or rising or 1800 <= low <= high <= 2100) and not (values % 1).any()
+    if asks and (is_doubtful or len(found) > 1):
+        name = found[0].name or found[0].place + 1
+        problem = "these numbers may be weights, or else signs, classes or times."
+        raise found[0].error(f"{problem} Pass --weight {name} or --weight none, or --time {name}.")
+    return None if is_doubtful or len(found) > 1 else found[0]
+
+
+def read_weights(column: Column) -> np.ndarray:
+    values = np.where(column.numbers < 0, np.nan, column.numbers)
+    return column.checked(values, "weight (a number, not negative)", "pass --weight none", False)

@@ -1,5 +1,6 @@
-"""Opening a user's file, whatever its format. The content decides, and not the extension."""
+"""Opening a user's file, whatever its format. The content decides, where it can."""
 
+import bz2
 import gzip
 import io
 import re
@@ -8,118 +9,157 @@ import zlib
 from pathlib import Path
 from typing import Any
 
-import pyarrow as pa
+import chardet
+import networkx as nx
+import pandas as pd
+import pyarrow.parquet
+import scipy.io
+from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
-from gaelib.data.reading.delimited import read_delimited
-from gaelib.data.reading.table import Row, Table, abridge, from_rows, from_values
-from gaelib.data.reading.titles import HEAD_ROWS, table_start
+from gaelib.data.node_ids import id_text
+from gaelib.data.reading.header import HEAD_ROWS, table_start
+from gaelib.data.reading.table import TEXT, Table, abridge
+from gaelib.data.reading.text import read_text
 
 MAX_BYTES = 2**31
-MAX_XML_BYTES = 2**29  # xlsx and GraphML take many times their size in memory
-MAX_PARQUET_CELLS = 500_000_000
+MAX_MARKUP_BYTES = 2**29  # workbooks and networkx's formats take many times their size in memory
+MAX_CELLS = 500_000_000
+# How each format starts, or its suffix. Those that `_read` does not know are refused by name.
+_FORMATS = {
+    "Parquet": rb"PAR1\x15|\.parquet",
+    "xlsx": rb"PK\x03\x04(?!.{26}[^/]+?\.(npy|csv|tsv|txt))|\xd0\xcf\x11\xe0",
+    "GraphML": rb"\s*(<.*)?<graphml[\s>]|\.graphml",
+    "GEXF": rb"\s*(<.*)?<gexf[\s>]",
+    "GML": rb"((Creator|Version|#)[^\n]*\n|\s)*graph\s*\[",
+    "Pajek list or two-mode": rb"\s*[*%](?i:(.*\*)?(vertices +\d+ +\d|(arcs|edges)(list| :)))",
+    "Pajek": rb"(%[^\n]*\n|\s)*\*(?i:network|vertices)\s",
+    "Matrix Market": rb"%%?MatrixMarket",
+    "adjacency list": rb"\.adjlist",
+    "JSON": rb'\s*(\{\s*"|\[\s*[\[{])|\.jsonl?',
+    "Neo4j export": rb'"?_id"?,"?_labels\b',
+    "Graphviz": rb"(//[^\n]*\n|\s)*(strict )?(di)?graph\b[^\n,]*\s\{",
+    "DIMACS": rb"(c\b[^\n]*\n)*p [a-z]+ \d+ \d+",
+    "DL, GDF, LEDA, TGF or ARFF": rb"(?i:dl\s+n\s*=|nodedef>|LEDA\.GRAPH|\.tgf|\.arff)",
+    "XML, HTML or RDF": rb"\s*(?i:<\?xml|<!doctype|<html|@prefix)|\.nt",
+    "zip, NumPy, MATLAB or HDF5": rb"PK\x03\x04|\x93NUMPY|MATLAB \d|\x89HDF",
+    "pickle, SQLite or Feather": rb"\x80[\x02-\x05]|SQLite format|ARROW1",
+}
+# What Windows, macOS and spreadsheets save. Rarer ones would win on a few bytes by chance.
+_ENCODINGS = [
+    "ascii",
+    "utf-8",
+    "utf-8-sig",
+    "utf-16",
+    "utf-16-le",
+    "utf-16-be",
+    "utf-32",
+    "mac-roman",
+    "cp850",
+    "cp874",
+    "cp932",
+    "cp949",
+    "gb18030",
+    "big5",
+    "euc-jp",
+    "koi8-r",
+] + [f"cp{page}" for page in range(1250, 1259)]
 
 
-def read_bytes(path: Path) -> bytes:
+def read_file(path: Path, role: str, separator: str | None, encoding: str | None) -> Any:
+    """A `Table`, DataFrame, networkx graph or SciPy matrix. `role` picks a workbook's sheet."""
+    content = _read_bytes(path)
+    suffix = Path(re.sub(r"\.(gz|bz2)$", "", path.name.lower())).suffix.encode()
+    start = content[:4000].removeprefix(b"\xef\xbb\xbf")
+    fits = (k for k, p in _FORMATS.items() if re.match(p, start, re.S) or re.fullmatch(p, suffix))
+    if (kind := next(fits, "text")) in ("text", "GML", "Pajek", "adjacency list"):
+        content = _as_utf8(path, content, encoding)
+    if kind == "text":
+        return read_text(str(path), content, separator)
+    _check_size(path, len(content), MAX_BYTES if kind == "Parquet" else MAX_MARKUP_BYTES)
+    try:
+        found = _read(kind, io.BytesIO(content), path, role)
+    except Exception as error:  # each library has its own kinds, and networkx lets any through
+        problem = abridge(str(error) or "it ends too early", 200)
+        raise ValueError(f"{path}: cannot read this {kind} file: {problem}") from error
+    if found is None:
+        raise ValueError(f"{path}: {kind} files are not read. Save the {role} as a CSV table.")
+    return found
+
+
+def _read_bytes(path: Path) -> bytes:
     if path.is_dir() or not path.exists():
         raise FileNotFoundError(f"{path}: no such file.")
     _check_size(path, path.stat().st_size, MAX_BYTES)
     with path.open("rb") as file:
+        packer: Any = gzip if file.peek()[:2] == b"\x1f\x8b" else path.suffix == ".bz2" and bz2
         try:
-            is_packed = file.peek(2).startswith(b"\x1f\x8b")
-            content = (gzip.GzipFile(fileobj=file) if is_packed else file).read(MAX_BYTES + 1)
-        except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-            raise _damaged(path, "gzip", error) from error
+            content = (packer.open(file) if packer else file).read(MAX_BYTES + 1)
+        except (OSError, EOFError, zlib.error) as error:
+            raise ValueError(f"{path}: a damaged gzip or bz2 file ({error}).") from error
     _check_size(path, len(content), MAX_BYTES)
-    if not content:
-        raise ValueError(f"{path}: the file is empty.")
     return content
 
 
-def is_graphml(path: Path, content: bytes) -> bool:
-    return ".graphml" in path.name.lower() or bool(re.search(rb"<graphml[\s>]", content[:2000]))
-
-
-def read_graphml(path: Path, content: bytes) -> Any:
-    import networkx
-
-    _check_size(path, len(content), MAX_XML_BYTES)
+def _as_utf8(path: Path, content: bytes, name: str | None) -> bytes:
+    size = len(content) + 1
+    name = name or chardet.detect(content, max_bytes=size, include_encodings=_ENCODINGS)["encoding"]
+    if name is None:
+        raise ValueError(f"{path}: binary data, or control characters. If text, pass --encoding.")
     try:
-        return networkx.read_graphml(io.BytesIO(content))
-    except (networkx.NetworkXError, SyntaxError, ValueError, LookupError) as error:
-        raise _damaged(path, "GraphML", error) from error
+        text = content if name == "ascii" else content.decode(name).lstrip("\ufeff").encode()
+    except (UnicodeError, LookupError) as error:
+        raise ValueError(f"{path}: {error}. Save it as UTF-8, or pass --encoding.") from error
+    return text.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in text else text
 
 
-def read_table(
-    path: Path, content: bytes, role: str, separator: str | None, encoding: str | None
-) -> Table:
-    """`role` is "edges" or "nodes", which picks the sheet in a workbook of several."""
-    if content.startswith(b"PAR1\x15") or path.suffix.lower() == ".parquet":
-        return _read_parquet(path, content)
-    if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        return _read_workbook(path, content, role)
-    suffix = Path(path.name.lower().removesuffix(".gz")).suffix
-    return read_delimited(str(path), content, suffix, separator, encoding)
+def _read(kind: str, file: io.BytesIO, path: Path, role: str) -> Any:
+    content = file.getvalue()
+    match kind:
+        case "Parquet":
+            stored = pyarrow.parquet.ParquetFile(file)
+            _check_size(path, stored.metadata.num_rows * stored.metadata.num_columns, MAX_CELLS)
+            return stored.read().to_pandas()
+        case "xlsx":
+            return _read_workbook(path, file, role)
+        case "GraphML" | "GEXF":
+            return (nx.read_gexf if kind == "GEXF" else nx.read_graphml)(file)
+        case "GML":  # published files repeat edges without saying so, and labels need not differ
+            text = re.sub(r"graph\s*\[", "graph [ multigraph 1 ", content.decode(), count=1)
+            graph = nx.parse_gml(text, label="id")
+            ids = {node: str(record.pop("label", node)) for node, record in graph.nodes.items()}
+            return nx.relabel_nodes(graph, ids if len(set(ids.values())) == len(ids) else str)
+        case "Pajek":
+            graph = nx.read_pajek(file)
+            if len(graph) != int(re.findall(rb"(?i)\*vertices\s+(\d+)", content)[0]):
+                raise ValueError("each vertex needs a line and a label of its own.")
+            return graph
+        case "adjacency list":
+            return nx.parse_adjlist(
+                filter(str.strip, content.decode().replace(",", " ").split("\n"))
+            )
+        case "Matrix Market":
+            content = b"%%" + content.lstrip(b"%")
+            _check_size(path, max(scipy.io.mminfo(io.BytesIO(content))[:3]), MAX_CELLS // 10)
+            return scipy.sparse.coo_array(scipy.io.mmread(io.BytesIO(content)))
 
 
-def _read_parquet(path: Path, content: bytes) -> Table:
-    import pyarrow.parquet
-
-    try:
-        file = pyarrow.parquet.ParquetFile(pa.BufferReader(content))
-        if file.metadata.num_rows * file.metadata.num_columns > MAX_PARQUET_CELLS:
-            raise ValueError(f"{path}: over the limit of {MAX_PARQUET_CELLS:,} cells.")
-        stored = file.read()
-    except (pa.ArrowException, OSError) as error:
-        raise _damaged(path, "Parquet", error) from error
-    names = ["" if name.startswith("__index_level") else name for name in stored.column_names]
-    return from_values(str(path), list(zip(names, stored.columns)), range(1, len(stored) + 1))
-
-
-def _read_workbook(path: Path, content: bytes, role: str) -> Table:
-    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
-
-    try:
-        if content.startswith(b"PK"):
-            parts = zipfile.ZipFile(io.BytesIO(content)).infolist()
-            _check_size(path, sum(part.file_size for part in parts), MAX_XML_BYTES)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        names = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
-        names = [name for name in names if name.strip().lower() in (role, role[:-1])] or names
-        sheets = {
-            name: _sheet_rows(book.get_sheet_by_name(name, load_merged_cells=False))
-            for name in names
-        }
-    except (CalamineError, zipfile.BadZipFile) as error:
-        raise _damaged(path, "xlsx", error) from error
-    sheets = {name: rows for name, rows in sheets.items() if rows}
-    tables = [name for name, rows in sheets.items() if len(rows) > 1 and len(rows[0][1]) > 1]
-    if not sheets:
-        raise ValueError(f"{path}: the file is empty.")
-    if len(tables := tables or list(sheets)) > 1:
-        raise ValueError(
-            f"{path}: the sheets {', '.join(map(repr, tables))} all hold tables. "
-            f"Name the one to read {role!r}."
-        )
-    rows = sheets[tables[0]]
-    return from_rows(str(path), rows[table_start(rows[:HEAD_ROWS]) :], "row")
-
-
-def _sheet_rows(sheet: Any) -> list[Row]:
-    if sheet.start is None:
-        return []
-    rows = ([_cell_text(cell) for cell in row] for row in sheet.to_python())
-    return [row for row in enumerate(rows, sheet.start[0] + 1) if "".join(row[1]).strip()]
-
-
-def _cell_text(cell: object) -> str:
-    # A spreadsheet stores the id 7 as 7.0.
-    return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)
+def _read_workbook(path: Path, file: io.BytesIO, role: str) -> Table:
+    parts = zipfile.ZipFile(file).infolist() if file.getvalue().startswith(b"PK") else []
+    _check_size(path, sum(part.file_size for part in parts), MAX_MARKUP_BYTES)
+    book, sheets = CalamineWorkbook.from_filelike(io.BytesIO(file.getvalue())), []
+    names = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
+    for name in [name for name in names if name.strip().lower() in (role, role[:-1])] or names:
+        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+        texts = ([id_text(cell).strip() for cell in row] for row in sheet.to_python())
+        sheets.append([r for r in enumerate(texts, (sheet.start or [0])[0] + 1) if any(r[1])])
+    tables = [rows for rows in sheets if len(rows) > 1 and len(rows[0][1]) > 1]
+    if len(tables := tables or list(filter(None, sheets))) != 1:
+        raise ValueError(f"{len(tables)} sheets hold a table. Name the one to read {role!r}.")
+    lines, cells = zip(*tables[0][table_start(tables[0][:HEAD_ROWS]) :])
+    frame = pd.DataFrame(list(cells), list(lines), dtype=TEXT)
+    return Table(str(path), frame.loc[:, (frame != "").any()], None, "row", True, decimal=".")
 
 
 def _check_size(path: Path, size: int, limit: int) -> None:
     if size > limit:
-        raise ValueError(f"{path}: over the limit of {limit / 2**20:,.0f} MiB, unpacked.")
-
-
-def _damaged(path: Path, kind: str, error: Exception) -> ValueError:
-    return ValueError(f"{path}: not a readable {kind} file ({abridge(str(error), 150)}).")
+        raise ValueError(f"{path}: over the limit of {limit:,} bytes or cells, unpacked.")

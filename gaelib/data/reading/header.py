@@ -1,173 +1,134 @@
-"""Whether a table's first row names the columns or is already data."""
+"""Where a table starts below its titles, and whether its first row names the columns."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from statistics import mode
 
-import pyarrow as pa
-import pyarrow.compute as pc
+import pandas as pd
 
-from gaelib.data.reading import vocabulary
-from gaelib.data.reading.edges import choose_ends
-from gaelib.data.reading.numeric import is_number
-from gaelib.data.reading.table import Column, Features, Table, abridge, rows_where
-from gaelib.data.reading.titles import HEAD_ROWS
+from gaelib.data.reading import vocabulary as known
+from gaelib.data.reading.table import Table, abridge, counts_up
+from gaelib.data.reading.values import DATE, GAPS, NUMBER, is_value
 
-
-def name_edge_columns(
-    table: Table,
-    header: bool | None,
-    source: Column | None,
-    target: Column | None,
-    weight: Column | None,
-    nodes: Table | None,
-) -> Table:
-    if table.header is not None:
-        return _apply(table, False, "edges")
-    if header is None:
-        header = (
-            _has_names(source, target, weight)
-            or bool(vocabulary.named_ends(table.row(0)))
-            or _edges_have_header(
-                table, choose_ends(table, source, target, weight, check=False), nodes
-            )
-        )
-    elif nodes is not None:
-        listed = all(_occurs([cell], nodes.columns[:1]) for cell in table.row(0)[:2])
-        header = _unless_plain(header, table, bool(vocabulary.named_ends(table.row(0))), listed)
-    return _apply(table, header, "edges")
+HEAD_ROWS = 50  # the rows that are looked at to find the layout
+Row = tuple[int, list[str]]  # a line number and its cells
 
 
-def name_node_columns(
-    table: Table,
-    header: bool | None,
-    node_id: Column | None,
-    features: Features | None,
-    label: Column | None,
-    edge_ids: pa.Array,
-) -> Table:
-    if table.header is not None:
-        return _apply(table, False, "nodes")
-    wanted = [features] if features is None or isinstance(features, str | int) else features
-    if _has_names(node_id, label, *wanted):
-        return _apply(table, True, "nodes")
-    column = 0 if node_id is None else table.find(node_id)
-    if header is None:
-        header = _nodes_have_header(table, column, edge_ids)
-    else:
-        linked = _occurs([table.cell(0, column)], [edge_ids])
-        is_header = not linked and vocabulary.is_known_header(table.row(0))
-        header = _unless_plain(header, table, is_header, linked)
-    return _apply(table, header, "nodes")
+def table_start(head: list[Row]) -> int:
+    """The index of the table's first row. Blank rows show only as gaps in the line numbers."""
+    rows = [cells for _, cells in head]
+    filled = [sum(map(bool, row)) for row in rows]
+    for start in reversed(range(1, min(len(rows) - 1, HEAD_ROWS // 2))):
+        above, first = rows[:start], rows[start]
+        ids = {cell for row in rows[start + 1 :] for cell in row[:2] if cell and not is_value(cell)}
+        is_data = any(re.fullmatch(NUMBER, row[0]) or ids.intersection(row[:2]) for row in above)
+        # A row about as full as the table's own may be data, or its header above a row of units.
+        full = [r for r, n in zip(above, filled) if len(r) <= len(first) and n >= filled[start] - 1]
+        full = [row for row in full if any(row[1:]) and not row[0].endswith(":")]
+        if is_data or filled[start] < 2 or any(map(known.is_known_header, full)):
+            continue
+        gap = head[start][0] > head[start - 1][0] + 1
+        heads = not any(map(is_value, first)) and all(map(is_value, rows[start + 1][-2:]))
+        is_prose = all(row[0].endswith(":") or len(" ".join(row).split()) > 2 for row in above)
+        if known.is_known_header(first) and ids.isdisjoint(first[:2]):
+            if gap or not full or (start == 1 and len(set(above[0])) < len(first)):
+                return start
+        elif filled[start] >= mode(filled[::-1]) and not any(map(known.names_ends, above)):
+            is_damaged = any(map(is_value, above[-1][1:2])) and not above[-1][0].endswith(":")
+            if (gap and heads) or (not full and not is_damaged and (gap or heads or is_prose)):
+                return start
+    return 0
 
 
-def _unless_plain(header: bool, table: Table, is_header: bool, is_data: bool) -> bool:
-    """One option serves both files, so it does not overrule a file that leaves no doubt."""
-    return is_header or (header and (not is_data or _counts_up(table.row(0))))
+def with_header(table: Table, header: bool | None, asked: list, role: str, others: list) -> Table:
+    """`asked` are the columns that the user chose, and `others` hold the other file's ids."""
+    if table.is_raw:
+        first, frame = table.row(0), table.frame
+        ids, below = first[: 2 if role == "edges" else 1], replace(table, frame=frame[1:])
+        if not is_value(first[0]) and len(alike := frame[frame.iloc[:, 0] == first[0]]) > 1:
+            copies = alike.index[(alike == alike.iloc[0]).all(axis=1)]  # of files joined end to end
+            below = replace(table, frame=frame.drop(copies))
+        is_named = any(re.search(r"(?i)^(?!none$).*[^\d,\- ]", str(n)) for n in asked if n)
+        comment, is_listed = _commented_header(table), all(_occurs(i, others) for i in ids)
+        has_id = known.is_known_header(ids) or "id" in map(known.plain, first)
+        # One option serves both files, so it does not overrule a file that leaves no doubt.
+        if known.names_ends(first) if role == "edges" else has_id and not is_listed:
+            header = True if others or header is None else header
+        elif is_named and not comment:
+            header = True
+        elif is_listed and not (header and counts_up(first, (0,))):
+            header = False
+        elif header is None:
+            header = _is_header(first, ids, below, others)
+        if header is None and not comment:
+            problem = f"cannot tell whether {abridge(', '.join(first))!r} is a header or data."
+            raise table.error(f"{problem} Pass --header or --no-header (header=...).", 0)
+        table = replace(below, header=first) if header else replace(table, header=comment)
+    if not len(table.frame):
+        raise table.error(f"there are no {role}.")
+    name, *sums = table.row(-1)
+    is_total = re.fullmatch(r"(?i)((grand )?totals?|sum):?", name) and not _occurs(name, others)
+    if is_total and all(is_value(cell or "0") for cell in sums):
+        raise table.error("this looks like a row of totals. Remove it.", -1)
+    # 0, 1, 2 is what a data frame calls columns with no names, and 5 6 counts nodes and edges.
+    names = table.header or []
+    is_count = len(names) == 2 and "".join(names).isdigit()
+    return replace(table, header=None) if counts_up(names, (0,)) or is_count else table
 
 
-def _apply(table: Table, first_row_is_header: bool, role: str) -> Table:
-    if first_row_is_header:
-        names, columns = table.row(0), [column[1:] for column in table.columns]
-        table = replace(table, columns=columns, row_labels=table.row_labels[1:], header=names)
-        if not is_number(names[0]):
-            repeats = rows_where(pc.equal(columns[0], names[0]))  # as in files joined end to end
-            table = table.without([row for row in repeats if table.row(row) == names])
-    if not len(table):
-        raise table.error(f"there are no {role} below the header.")
-    return replace(table, header=None) if _counts_up(table.header or []) else table
-
-
-def _counts_up(cells: list[str], start: int = 0) -> bool:
-    """Whether the cells are 0, 1, 2 and so on, as a data frame calls columns with no names."""
-    return cells == [str(start + step) for step in range(len(cells))]
-
-
-def _has_names(*wanted: Column | None) -> bool:
-    """Whether the user asked for a column by name, which implies a header."""
-    names = {name.strip().lower() for name in wanted if isinstance(name, str)} - {"none"}
-    return any(not re.fullmatch(r"[\d,\- ]+", name) for name in names)
-
-
-def _edges_have_header(table: Table, ends: Sequence[int], nodes: Table | None) -> bool:
-    first = table.row(0)
-    ids = [first[column] for column in ends]
-    if not ids[0] and all(first[1:]) and len(first) > 2:  # above a data frame's row numbers
+def _is_header(first: list[str], ids: list[str], below: Table, others: list) -> bool | None:
+    columns, rows = below.columns[:100], len(below.frame)
+    if not rows or len(first) < 2:
+        return len(first) < 2 and not is_value(first[0])
+    if len(first) > len(ids) and not first[0] and all(first[1:]):  # above a frame's row numbers
         return True
-    below = [cell for column in ends for cell in _sample(table, column)]
-    if _counts_up(first) and below and not any(map(is_number, below)):
+    if counts_up(first, (0,)) and not any(column.is_numeric for column in columns[:2]):
         return True
-    if any(map(is_number, ids)) or not all(ids):
+    if first == ids and first[0].isdigit() and first[-1] == str(rows) and rows > 2:
+        nodes = {cell for column in columns for cell in column.text.unique().tolist()}
+        if len(nodes) == int(first[0]) or nodes <= set(
+            map(str, range(min(int(first[0]), 10**7) + 1))
+        ):
+            return None if nodes.issuperset(first) else True
+    if any(map(is_value, ids)) or any(_occurs(i, [c.cells for c in columns[:3]]) for i in ids):
         return False
-    if _occurs(ids, [table.columns[column][1:] for column in ends]):
-        return False
-    if nodes is not None and _occurs(ids, [column[1:] for column in nodes.columns[:2]]):
-        return False
-    if _heads_numbers(table) or vocabulary.named(first[2:], vocabulary.WEIGHTS):
+    if len(ids) == 1 and len(first) > 2 and counts_up(first[1:], (0, 1, *range(1800, 2100))):
         return True
-    if any(map(is_number, first)) or _shaped_like_the_rest(table, ends):
+    above = [(cell, column) for cell, column in zip(first, columns) if cell.lower() not in GAPS]
+    if heads := [cell for cell, column in above if column.mostly(f"{NUMBER}|{DATE}", 0.51)]:
+        return 2 * sum(not is_value(cell) for cell in heads) >= len(heads)
+    shapes = {re.sub(r"\d+", "0", cell) for column in columns[: len(ids)] for cell in column.sample}
+    is_alike = all(re.sub(r"\d+", "0", cell) in shapes for cell in ids)
+    if is_alike or any(cell in column.distinct for cell, column in above[1:]):
         return False
-    if vocabulary.named_ends(first, vocabulary.SHORT_ENDS) or nodes is not None:
-        return True
-    if len(table) == 1:
-        return False
-    if not re.search(r"\d", "".join(ids)) and _follow_a_pattern(below):
-        return True
-    raise _ambiguous(table, "an edge", "source and target")
+    are_serial = len(shapes) <= 2 <= rows and all("0" in shape for shape in shapes)
+    has_classes = any(5 * len(column.distinct) < min(rows, 1000) for _, column in above[len(ids) :])
+    are_words = are_serial and not re.search(r"\d", "".join(ids))
+    return bool(others) or has_classes or are_words or _are_names(first) or None
 
 
-def _nodes_have_header(table: Table, column: int, edge_ids: pa.Array) -> bool:
-    first = table.row(0)
-    if vocabulary.named(first, ["id", "nodeid"]):
-        return True
-    if is_number(first[column]) or _occurs([first[column]], [edge_ids]):
-        return False
-    if not first[0] or vocabulary.is_known_header(first) or vocabulary.label_columns(first):
-        return True
-    start = int(first[1]) if len(first) > 2 and first[1].isdecimal() else -1
-    is_index_or_year = (start in (0, 1) and len(first) > 3) or 1800 <= start <= 2100
-    if (is_index_or_year and _counts_up(first[1:], start)) or _heads_numbers(table):
-        return True
-    if any(map(is_number, first)) or _shaped_like_the_rest(table, [column]):
-        return False
-    raise _ambiguous(table, "a node", "id")
+def _are_names(row: list[str]) -> bool:
+    """Whether the cells read like column names, where nothing speaks against it."""
+    a, b = [*row, ""][:2]
+    pair, uses = known.twins(a, b), known.WEIGHTS + known.TIMES + known.MEASURES + known.LABELS
+    is_pair = pair and pair[1] <= {*known.NOUNS, "protein", "gene"} and (a + b).lower() != "ab"
+    is_use = any(known.plain(cell) in uses and len(cell) > 1 for cell in row[1:])
+    return bool(is_pair or is_use or known.two_kinds(a, b) or known.words(a)[1:] == ("id",))
 
 
-def _sample(table: Table, column: int) -> list[str]:
-    cells = table.columns[column][1:HEAD_ROWS].to_pylist()
-    return [cell.strip() for cell in cells if cell.strip()]
+def _commented_header(table: Table) -> list[str] | None:
+    """Column names in a comment above the data, as SNAP and numpy.savetxt write them."""
+    for line in (comment.lstrip("#% \t") for comment in reversed(table.comments)):
+        names = [
+            n.strip() for n in line.split(table.separator if str(table.separator) in line else None)
+        ]
+        if len(names) == table.frame.shape[1] and (
+            known.is_known_header(names) or _are_names(names)
+        ):
+            return names
+    return None
 
 
-def _occurs(ids: list[str], columns: list[pa.ChunkedArray]) -> bool:
-    spellings = pa.array(ids + [f" {node}" for node in ids])
-    return any(pc.any(pc.is_in(column, spellings)).as_py() for column in columns)
-
-
-def _heads_numbers(table: Table) -> bool:
-    """Whether words stand above numbers, and no number stands in the first row."""
-    first = table.row(0)
-    if any(map(is_number, first)):
-        return False
-    named = (column for column, name in enumerate(first) if name.lower() not in ("", "na", "n/a"))
-    samples = (_sample(table, column) for column in named)
-    return any(2 * sum(map(is_number, sample)) > len(sample) for sample in samples)
-
-
-def _shaped_like_the_rest(table: Table, columns: Sequence[int]) -> bool:
-    """Whether the first ids differ from later ones only in their digits, as `n12` from `n7`."""
-    shapes = {re.sub(r"\d+", "0", cell) for column in columns for cell in _sample(table, column)}
-    return all(re.sub(r"\d+", "0", table.cell(0, column)) in shapes for column in columns)
-
-
-def _follow_a_pattern(ids: list[str]) -> bool:
-    """Whether the ids are serial numbers of one or two kinds, such as `user7` and `item12`."""
-    shapes = {re.sub(r"\d+", "0", node) for node in ids}
-    return len(shapes) <= min(2, len(set(ids)) // 2) and all("0" in shape for shape in shapes)
-
-
-def _ambiguous(table: Table, data: str, names: str) -> ValueError:
-    return table.error(
-        f"cannot tell whether {abridge(', '.join(table.row(0)))!r} is a header or {data}. "
-        f"Pass --header or --no-header (header=True or False), or name the columns {names}.",
-        row=0,
-    )
+def _occurs(cell: str, columns: Sequence[pd.Series]) -> bool:
+    return any(cells.isin([cell, f" {cell}", f"{cell} "]).any() for cells in columns)

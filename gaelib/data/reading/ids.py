@@ -1,103 +1,119 @@
-"""Numbering the nodes that a file names, without changing how their ids are written."""
+"""Numbering the nodes that a table names, without changing how their ids are written."""
 
 import re
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from gaelib.data.reading.table import Table
-
-_AS_FLOAT = re.compile(r"\d+\.0+|\d(\.\d+)?[eE]\+\d+")
-_SEVERAL_NUMBERS = re.compile(r"\d+([ \t]+[\d.]+)+")
+from gaelib.data.reading import vocabulary as known
+from gaelib.data.reading.table import TEXT, Column
 
 
-def id_text(table: Table, column: int) -> pa.ChunkedArray:
-    try:
-        cells = table.columns[column].cast(pa.string())
-    except pa.ArrowException as error:
-        raise table.error("these values cannot be ids.", column=column) from error
-    return cells.fill_null("") if cells.null_count else cells
+@dataclass
+class Edges:
+    """A graph as it was given, before repeats and mirrors are merged."""
+
+    pairs: np.ndarray  # 2 × count positions in `ids`
+    ids: np.ndarray  # Python objects
+    side: np.ndarray | None = None
+    side_names: tuple[str, ...] = ("source", "target")
+    weights: np.ndarray | None = None
 
 
-def comparable(ids: pa.Array) -> pa.Array:
-    """Blanks around an id, and how Unicode stores its accents, do not make it another node."""
-    ids = pc.utf8_trim_whitespace(ids)
-    if pc.all(pc.string_is_ascii(ids)).as_py() is not False:
-        return ids
-    return pc.utf8_normalize(ids, "NFD")
+def keys_of(ids: np.ndarray | pd.Series) -> pd.Series:
+    """What tells ids apart. Kinds of blank, stored forms of accents, and 2.0 for 2 do not."""
+    keys = Column(None, 0, "", pd.Series(ids, dtype=ids.dtype)).text  # type: ignore[arg-type]
+    if pc.all(pc.string_is_ascii(pa.array(keys))).as_py() is False:
+        keys = keys.str.normalize("NFC").str.replace(
+            "[\xa0\u2000-\u200a\u202f\u3000]", " ", regex=True
+        )
+        keys = keys.str.replace("[\u200b\u200e\u200f\ufeff]", "", regex=True).str.strip()
+    are_floats = all(part.str.fullmatch(r"\d+\.0").all() for part in (keys[:9], keys))
+    return keys.str[:-2] if are_floats else keys
 
 
-def number_nodes(table: Table, ends: tuple[int, ...]) -> tuple[np.ndarray, pa.Array]:
-    """The edges as a 2 × E array of node numbers, and the ids in order of first appearance."""
-    _check_same_notation(table, ends)
-    with ThreadPoolExecutor(2) as pool:  # Arrow and NumPy release the interpreter lock
-        texts = [id_text(table, column) for column in ends]
-        sources, targets = pool.map(_small_integers, texts)
-        if sources is not None and targets is not None:
-            codes, ids = [sources, targets], None
+def distinct_ids(column: Column) -> tuple[np.ndarray, pd.Series]:
+    """Each row's place among the column's distinct ids, and those."""
+    cells = column.cells
+    if cells.dtype.kind == "f" and (cells % 1 == 0).all():  # integers, in a column that had a gap
+        cells = cells.astype(np.int64)
+    codes, distinct = pd.factorize(cells)
+    ids, flaws = pd.Series(distinct, dtype=distinct.dtype), codes < 0
+    if pd.api.types.is_string_dtype(ids) and not flaws.any():
+        ids = ids.astype(TEXT).str.strip()
+        flaws = ids.str.fullmatch(r"(\d[.,]\d{1,5}E\+\d\d)?").to_numpy(bool)[codes]
+    if flaws.any():
+        is_rounded = column.text.iloc[row := int(flaws.argmax())]
+        problem = "a spreadsheet has rounded this id" if is_rounded else "the id is missing"
+        raise column.error(f"{problem}. Complete or remove the row.", row)
+    return codes, ids
+
+
+def number_nodes(ends: list[Column], bipartite: bool | None) -> Edges:
+    """The ids are numbered in order of first appearance, and side by side if there are two."""
+    with ThreadPoolExecutor(2) as pool:  # Arrow releases the interpreter lock
+        first, second = pool.map(_small_integers, ends)
+        if first is not None and second is not None:
+            ids = pa.array(np.arange(max(first.max(), second.max()) + 1)).cast(pa.string())
+            spellings = ids.to_numpy(False)
         else:
-            codes, ids = _encode(table, ends, list(pool.map(_dictionary, texts)))
-        size = int(max(code.max() for code in codes)) + 1
-        firsts = list(pool.map(lambda code: _first_rows(code, size), codes))
-        first = np.minimum(2 * firsts[0], 2 * firsts[1] + 1)
-        used = np.flatnonzero(first < 2 * len(table))
-        order = used[first[used].argsort()]
-        number = np.empty(size, np.int64)
-        number[order] = np.arange(len(order))
-        edges = np.empty((2, len(table)), np.int64)
-        list(pool.map(lambda end: number.take(codes[end], out=edges[end], mode="clip"), (0, 1)))
-    return edges, pa.array(order).cast(pa.string()) if ids is None else ids.take(order)
+            (first, a), (second, b) = pool.map(distinct_ids, ends)
+            spellings = np.concatenate([a.to_numpy(object), b.to_numpy(object)])
+            # Python objects are told apart as Python does. Beside integers, though, "7" is 7.
+            are_objects = all(part.dtype == object for part in (a, b))
+            shared = pd.factorize(spellings if are_objects else pd.concat(map(keys_of, (a, b))))[0]
+            first, second = shared[: len(a)].take(first), shared[len(a) :].take(second)
+            spellings = spellings[_first_rows(shared, shared.max() + 1)]
+        rows = list(pool.map(_first_rows, (first, second), [len(spellings)] * 2))
+    seen = np.where(np.less(rows, len(first)), 2 * np.array(rows, np.int64) + [[0], [1]], 2**62)
+    two_sided = _has_sides(ends, seen < 2**62) if bipartite is None else bipartite
+    seen = seen.ravel() if two_sided else seen.min(0)
+    order = seen.argsort()[: np.count_nonzero(seen < 2**62)]
+    number, pairs = np.empty(len(seen), np.int64), np.empty((2, len(first)), np.int64)
+    number[order] = np.arange(len(order))
+    number.take(first, out=pairs[0], mode="clip")
+    number[-len(spellings) :].take(second, out=pairs[1], mode="clip")
+    edges = Edges(
+        pairs, spellings[order % len(spellings)], order >= len(spellings) if two_sided else None
+    )
+    if len(names := dict.fromkeys(end.name for end in ends if end.name)) == 2:
+        edges.side_names = tuple(names)
+    return edges
 
 
-def _small_integers(cells: pa.ChunkedArray) -> np.ndarray | None:
+def _has_sides(ends: list[Column], is_in: np.ndarray) -> bool:
+    """`is_in` says which ids each of the two columns holds."""
+    (a, b), table = ends, ends[0].table
+    kinds = known.two_kinds(a.name, b.name)
+    if kinds or any(re.match(r"%\s*bip\b", comment) for comment in table.comments):
+        return True
+    if not is_in.all(0).any():  # a star, or pairs that never meet, share no id by chance
+        return 1 < is_in.sum(1).min() < len(table.frame)
+    if kinds is None and a.mostly(r"\d+(\.0)?", 1) and b.mostly(r"\d+(\.0)?", 1):
+        raise table.error(
+            f"some numbers occur under both {a} and {b}. Pass --bipartite if those are two kinds "
+            "of node, or --no-bipartite if a number means one node (bipartite=True or False)."
+        )
+    return False
+
+
+def _small_integers(column: Column) -> np.ndarray | None:
     """Ids that are plain whole numbers can index an array, which is much faster than hashing."""
     with suppress(pa.ArrowInvalid):
-        cells[:100].cast(pa.uint32())
-        numbers = cells.cast(pa.uint32()).to_numpy()
-        low = cells.filter(pc.less(cells, "1"))  # 0, but also 007, +7 and 0x7
-        if numbers.max() < 4 * len(cells) and not pc.any(pc.not_equal(low, "0")).as_py():
-            return numbers
+        if column.cells.dtype == TEXT and column.mostly(r"\d+", 1) and not column.cells.hasnans:
+            cells = pa.array(column.cells)
+            numbers, low = cells.cast(pa.uint32()).to_numpy(), cells.filter(pc.less(cells, "1"))
+            if numbers.max() < 4 * len(cells) and set(low.to_pylist()) <= {"0"}:  # not 007 or +7
+                return numbers
     return None
-
-
-def _dictionary(cells: pa.ChunkedArray) -> tuple[np.ndarray, pa.Array]:
-    chunks = cells.dictionary_encode().chunks
-    return np.concatenate([chunk.indices for chunk in chunks]), chunks[-1].dictionary
-
-
-def _encode(
-    table: Table, ends: tuple[int, ...], columns: list[tuple[np.ndarray, pa.Array]]
-) -> tuple[list[np.ndarray], pa.Array]:
-    """Joins the two columns' own numberings into one."""
-    spellings = pc.utf8_trim_whitespace(pa.concat_arrays([ids for _, ids in columns]))
-    joined = comparable(spellings).dictionary_encode()
-    shared = joined.indices.to_numpy()
-    parts = np.split(shared, [len(columns[0][1])])
-    codes = [part[own] for part, (own, _) in zip(parts, columns)]
-    if (empty := joined.dictionary.index("").as_py()) >= 0:
-        row, end = np.argwhere(np.stack(codes, 1) == empty)[0]
-        raise table.error("the id is missing. Complete or remove the row.", row, ends[end])
-    return codes, spellings.take(_first_rows(shared, len(joined.dictionary)))
 
 
 def _first_rows(codes: np.ndarray, size: int) -> np.ndarray:
     first = np.full(size, len(codes), np.int32)
     np.minimum.at(first, codes, np.arange(len(codes), dtype=np.int32))
     return first
-
-
-def _check_same_notation(table: Table, ends: tuple[int, ...]) -> None:
-    """A data frame saves a column that once had a gap as 2.0, which would split every node."""
-    samples = [id_text(table, column)[:100].to_pylist() for column in ends]
-    if samples[0][0] == samples[1][0] == "-":  # as in a row of units
-        raise table.error("the id is missing. Complete or remove the row.", 0, ends[0])
-    for column, own, other in zip(ends, samples, reversed(samples)):
-        if all(map(_AS_FLOAT.fullmatch, own)) and all(map(str.isdigit, other)):
-            problem = f"ids are written like {own[0]!r} here but like {other[0]!r} beside it."
-            raise table.error(f"{problem} Save both columns the same way.", 0, column)
-        if all(map(_SEVERAL_NUMBERS.fullmatch, own)) and all(map(str.isdigit, other)):
-            problem = f"{own[0]!r} looks like several fields."
-            raise table.error(f"{problem} Put one separator between all fields.", 0, column)

@@ -1,102 +1,169 @@
-"""Reading a user's graph from an edge list and a node table, or from GraphML."""
+"""Reading a user's graph from files or from the objects of pandas, networkx and SciPy."""
 
+import logging
+import os
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
+import networkx as nx
 import numpy as np
-import pyarrow as pa
+import pandas as pd
+import scipy.sparse
+import torch
 from torch_geometric.data import Data
 
-from gaelib.data.reading import files
-from gaelib.data.reading.assemble import assemble
-from gaelib.data.reading.edges import choose_ends, choose_weight
-from gaelib.data.reading.header import name_edge_columns, name_node_columns
-from gaelib.data.reading.ids import number_nodes
-from gaelib.data.reading.nodes import choose_id, match_ids, read_attributes
-from gaelib.data.reading.objects import from_networkx, networkx_edges
-from gaelib.data.reading.report import Roles
-from gaelib.data.reading.table import Column, Features, Table
+from gaelib.data.clean import clean
+from gaelib.data.encoding import encode, fit
+from gaelib.data.reading import nodes as node_columns
+from gaelib.data.reading.edges import (
+    choose_ends,
+    choose_time,
+    choose_weight,
+    read_times,
+    read_weights,
+)
+from gaelib.data.reading.files import read_file
+from gaelib.data.reading.graphs import from_matrix, from_network, table_as_matrix
+from gaelib.data.reading.header import with_header
+from gaelib.data.reading.ids import Edges, keys_of, number_nodes
+from gaelib.data.reading.table import Choice, Table, abridge
+
+_log = logging.getLogger("gaelib")
 
 
 def read_graph(
-    edges: str | Path,
-    nodes: str | Path | None = None,
+    edges: Any,
+    nodes: Any = None,
     *,
-    source: Column | None = None,
-    target: Column | None = None,
-    weight: Column | None = None,
-    node_id: Column | None = None,
-    features: Features | None = None,
-    label: Column | None = None,
+    source: Choice | None = None,
+    target: Choice | None = None,
+    weight: Choice | None = None,
+    time: Choice | None = None,
+    bipartite: bool | None = None,
+    node_id: Choice | None = None,
+    node_side: str | None = None,
+    features: Sequence[Choice] | Choice | None = None,
+    label: Choice | None = None,
     header: bool | None = None,
     separator: str | None = None,
+    decimal: str | None = None,
     encoding: str | None = None,
 ) -> Data:
-    """The undirected graph in an edge list and an optional node table, or in a GraphML file.
+    """The undirected graph in an edge list, adjacency matrix or graph file, with its node table.
 
-    Tables may be CSV, TSV, whitespace-separated text, Parquet or xlsx, and may be gzipped. A column
-    is given by name, or by position from 1; `"none"` turns off the weight, features or label.
-    Whatever is not given is worked out, and what cannot be is a `ValueError` that names the fix.
-    The ids come back as text in `node_ids`. See docs/files.md.
+    Each is a path or a DataFrame; `edges` may also be a networkx graph or a SciPy sparse matrix.
+    A column is given by name, or by position from 1; `"none"` turns off the weight, time, features
+    or label. What is not given is worked out from the values, and what cannot be is a `ValueError`
+    that names the option. One line says what was read. See docs/files.md.
     """
     separator = "\t" if separator == r"\t" else separator
-    if separator is not None and not (len(separator) == 1 and separator.isascii()):
-        raise ValueError(f"The separator must be one ASCII character, not {separator!r}.")
-    path = Path(edges).expanduser()
-    content = files.read_bytes(path)
-    listed = None
-    if nodes is not None:
-        node_path = Path(nodes).expanduser()
-        listed = files.read_table(
-            node_path, files.read_bytes(node_path), "nodes", separator, encoding
+    if len((separator or ",").encode()) != 1 or decimal not in (None, ".", ","):
+        raise ValueError("The separator is one ASCII character, and the decimal mark '.' or ','.")
+    given, origin = _open(edges, "edges", separator, encoding, decimal)
+    listed = None if nodes is None else _open(nodes, "nodes", separator, encoding, decimal)[0]
+    if not isinstance(listed, Table | None):
+        raise ValueError(f"The nodes must be a table, but {abridge(str(nodes))} is a whole graph.")
+
+    ends, table, own = [], Table(origin, pd.DataFrame()), None
+    if isinstance(given, nx.Graph):
+        found, table, own = from_network(origin, given, bipartite)
+    elif not isinstance(given, Table):  # a file in Matrix Market counts from 1
+        ids = [[n if given is edges else str(n + 1) for n in range(size)] for size in given.shape]
+        two_sided = len(ids[0]) != len(ids[1]) or bool(bipartite)
+        rows, columns = (np.array(part, object) for part in ids)
+        found = from_matrix(
+            origin, given if weight is None else given != 0, rows, columns, two_sided
         )
-
-    if files.is_graphml(path, content):
-        graph = files.read_graphml(path, content)
-        if listed is None:
-            return from_networkx(graph, str(path), weight, features, label)
-        table, pairs = networkx_edges(graph, str(path))
-        ids = pa.array(list(graph), pa.string())
-        ends: tuple[int, ...] = ()
+    elif not (source or target) and (matrix := table_as_matrix(given, bipartite)):
+        found, origin = matrix, f"the matrix in {origin}"
     else:
-        if listed is None and any(option is not None for option in (node_id, features, label)):
-            raise ValueError("--node-id, --features and --label need a node table (--nodes).")
-        table = files.read_table(path, content, "edges", separator, encoding)
-        del content  # its memory serves the steps below
-        table = name_edge_columns(table, header, source, target, weight, listed)
-        ends = choose_ends(table, source, target, weight)
-        pairs, ids = number_nodes(table, ends)
-    weight_column, weights = choose_weight(table, ends, weight)
-    roles = Roles.of(table, ends, weight=[weight_column])
-    if listed is None:
-        return assemble(pairs, weights, ids.to_numpy(zero_copy_only=False), {}, roles)
+        others = [column.text for column in listed.columns[:2]] if listed else []
+        table = with_header(given, header, [source, target, weight, time], "edges", others)
+        taken = [table.find(weight), table.find(time)]
+        ends = choose_ends(table, [table.find(source), table.find(target)], taken)
+        found = number_nodes(ends, bipartite)
+    weights, times = table.find(weight), table.find(time)
+    if {weights, times} & {*ends}:
+        raise table.error("a column of ids cannot also be the weight or the time.")
+    free = [column for column in table.columns if column not in (*ends, weights, times)]
+    times = choose_time(free) if time is None else times
+    if weight is None:
+        weights = choose_weight(table, [c for c in free if c is not times], bool(ends))
+    found.weights = read_weights(weights) if weights else found.weights if weight is None else None
+    said: dict[str, list] = {"ends": ends, "weight": [weights], "time": [times]}
 
-    listed = name_node_columns(listed, header, node_id, features, label, ids)
-    id_column = choose_id(listed, ids) if node_id is None else listed.find(node_id)
-    node_ids, rows = match_ids(listed, id_column, ids)
-    attributes, node_roles = read_attributes(listed, id_column, features, label)
-    unlisted = np.flatnonzero(rows < 0)
-    if len(unlisted):
-        if "x" in attributes or len(unlisted) == len(ids):
-            raise _unlisted(
-                table, pairs, ids, unlisted, f"{listed.origin} ({listed.name(id_column)})"
-            )
-        rows = rows.copy()
-        rows[unlisted] = len(node_ids) + np.arange(len(unlisted))
-        node_ids = pa.concat_arrays([node_ids, ids.take(unlisted)])
-        if "y" in attributes:
-            attributes["y"] = np.append(attributes["y"], np.full(len(unlisted), -1))
-    pairs = rows.astype(np.int64)[pairs]
-    all_ids = node_ids.to_numpy(zero_copy_only=False)
-    return assemble(pairs, weights, all_ids, attributes, node_roles, roles)
+    id_column = None
+    if listed is not None:
+        asked = [node_id, label, *(features if isinstance(features, list) else [features])]
+        own = with_header(listed, header, asked, "nodes", [keys_of(found.ids)])
+        id_column = own.find(node_id) or node_columns.choose_id(own, found)
+        found = node_columns.join(found, id_column, node_side)
+    elif own is None and any(option is not None for option in (node_id, features, label)):
+        raise ValueError("--node-id, --features and --label need a node table (--nodes).")
+    graph = Data(edge_index=torch.from_numpy(found.pairs), num_nodes=len(found.ids))
+    graph.edge_weight = None if found.weights is None else torch.from_numpy(found.weights)
+    graph.edge_time = torch.from_numpy(read_times(times)) if times else None
+    graph = clean(graph)
+    graph.node_ids = found.ids
+    if found.side is not None:
+        graph.side, graph.side_names = torch.from_numpy(found.side), list(found.side_names)
+    if own and (attributes := [column for column in own.columns if column is not id_column]):
+        said |= _add_attributes(graph, own, attributes, features, label)
+        free += attributes
+    used = {column for columns in said.values() for column in columns}
+    said["left out"] = [c for c in free if c not in used and c.place >= 0 and (c.name or c.sample)]
+    _report(origin, graph, found, said)
+    return graph
 
 
-def _unlisted(
-    table: Table, pairs: np.ndarray, ids: pa.Array, unlisted: np.ndarray, listing: str
-) -> ValueError:
-    rows = np.flatnonzero((pairs == unlisted[0]).any(0))
-    others = f", nor are {len(unlisted) - 1:,} more" if len(unlisted) > 1 else ""
-    return table.error(
-        f"node {ids[unlisted[0]].as_py()!r} is not listed in {listing}{others}. "
-        "List it, remove its edges, or name the right column with --node-id.",
-        rows[0] if len(rows) else None,
-    )
+def _open(given: Any, role: str, separator: Any, encoding: Any, decimal: Any) -> tuple[Any, str]:
+    origin = f"the {role[:-1]} table" if isinstance(given, pd.DataFrame) else "the graph"
+    if isinstance(given, str | os.PathLike):
+        origin = str(path := Path(given).expanduser())
+        given = read_file(path, role, separator, encoding)
+    if isinstance(given, pd.DataFrame):
+        # An index may hold the ids of a matrix or a node table, or the ends after a groupby.
+        index, is_plain = given.index, all(kind.kind in "biuf" for kind in given.dtypes)
+        is_square = len(index) == given.shape[1] and set(index) == set(given.columns)
+        is_matrix = role == "edges" and is_plain and (is_square or index.dtype.kind == "O")
+        if any(index.names) or is_matrix:
+            given = given.reset_index(names=[n or "" for n in index.names], allow_duplicates=True)
+        given = Table(origin, given, [str(name).strip() for name in given.columns], "row")
+    if isinstance(given, Table):
+        given.decimal = decimal or given.decimal
+    elif not (isinstance(given, nx.Graph) or (scipy.sparse.issparse(given) and given.ndim == 2)):
+        raise ValueError(f"The {role} must be a path or a DataFrame, not {type(given).__name__}.")
+    return given, origin
+
+
+def _add_attributes(graph: Data, table: Table, free: list, features: Any, label: Any) -> dict:
+    """Gives `graph` the table's label and features, and returns the columns that they are."""
+    chosen = [] if features is None else node_columns.find_features(table, features)
+    free, classes, y = [column for column in free if column not in chosen], table.find(label), None
+    if label is None:
+        classes = node_columns.choose_label(table, free, features is None)
+    elif classes in chosen:
+        raise table.error("the label cannot also be a feature.")
+    if classes and (found := node_columns.read_classes(classes, label is not None))[1]:
+        y, graph.class_names = found
+        graph.y = torch.from_numpy(np.pad(y, (0, graph.num_nodes - len(y)), constant_values=-1))
+    if features is None:
+        chosen = node_columns.choose_features([c for c in free if c is not classes], y)
+    encode(graph, table.columns, fit(chosen, graph.num_nodes))
+    return {"features": chosen, "label": [classes] * (y is not None)}
+
+
+def _report(origin: str, graph: Data, given: Edges, said: dict[str, list]) -> None:
+    line = f"Read {graph.num_nodes:,} nodes and {graph.num_edges // 2:,} edges from {origin}"
+    sizes = [] if given.side is None else np.bincount(given.side)
+    idle = (given.pairs[0] == given.pairs[1]) | (given.weights == 0)
+    merged = len(idle) - (dropped := np.count_nonzero(idle)) - graph.num_edges // 2
+    said["sides"] = [f"{name} ({size:,})" for name, size in zip(given.side_names, sizes)]
+    said["merged"] = [merged and f"{merged:,} repeated or mirrored"]
+    said["dropped"] = [dropped and f"{dropped:,} looped or of weight 0"]
+    for use, columns in said.items():
+        names = [abridge(str(column), 40) for column in columns if column]
+        names[5:] = ["...", f"{names[-1]} ({len(names):,} in all)"] if names[10:] else names[5:]
+        line += f". {use.capitalize()}: {', '.join(names)}" * bool(names)
+    _log.warning("%s.", line)

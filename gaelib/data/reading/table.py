@@ -1,124 +1,151 @@
-"""A table from any source, which can say where each of its cells came from."""
+"""A table from any source, whose columns know what their values look like."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from itertools import zip_longest
-from typing import Any
+import re
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 
+from gaelib.data.node_ids import id_text
+from gaelib.data.reading.values import DATE, GAPS, NOTATIONS, parse_numbers, to_number
+from gaelib.data.reading.vocabulary import plain, words
 from gaelib.names import unknown
 
-Column = str | int  # a name, or a position counted from 1
-Features = Sequence[Column] | Column  # one text may hold several, with commas between
-Row = tuple[int, list[str]]  # a line number and its cells
+Choice = str | int  # a column's name, or its position from 1
+TEXT = pd.ArrowDtype(pa.string())
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Table:
     origin: str
-    columns: list[pa.ChunkedArray]
-    row_labels: Sequence[Any] | np.ndarray  # line numbers, or whatever else names a row to the user
-    row_word: str = "line"
+    frame: pd.DataFrame  # its index holds line numbers, or whatever else names a row to the user
     header: list[str] | None = None
+    row_word: str = "line"
+    is_raw: bool = False  # whether the first row may yet be the header
     separator: str | None = None
+    decimal: str | None = None
+    comments: tuple[str, ...] = ()
 
-    def __len__(self) -> int:
-        return len(self.row_labels)
+    @cached_property
+    def columns(self) -> list["Column"]:
+        named = zip(self.header or [""] * self.frame.shape[1], self.frame.items())
+        return [Column(self, place, name, cells) for place, (name, (_, cells)) in enumerate(named)]
+
+    @cached_property
+    def decimal_mark(self) -> str | None:
+        """The mark that was given, or that cells such as 1,5 show."""
+        cells = {cell for column in self.columns[:100] for cell in column.sample}
+        fitting = [[mark for mark in ",." if NOTATIONS[mark].fullmatch(cell)] for cell in cells]
+        return self.decimal or next((mark for mark in ",." if [mark] in fitting), None)
 
     def row(self, row: int) -> list[str]:
-        return [self.cell(row, column) for column in range(len(self.columns))]
+        return [_text(cells.iloc[row]) for _, cells in self.frame.items()]
 
-    def cell(self, row: int, column: int) -> str:
-        value = self.columns[column][int(row)].as_py()
-        return "" if value is None else str(value).strip()
+    def error(self, problem: str, row: int | None = None, where: str = "") -> ValueError:
+        line = "" if row is None else f", {self.row_word} {self.frame.index[row]}"
+        return ValueError(f"{self.origin}{line}{where}: {problem}")
 
-    def name(self, column: int) -> str:
-        return (self.header and self.header[column]) or f"column {column + 1}"
-
-    def error(self, problem: str, row: int | None = None, column: int | None = None) -> ValueError:
-        place = [self.origin]
-        if row is not None:
-            place.append(f"{self.row_word} {self.row_labels[row]}")
-        if column is not None:
-            named = self.header and self.header[column]
-            place.append(f"column {named!r}" if named else self.name(column))
-        return ValueError(f"{', '.join(place)}: {problem}")
-
-    def without(self, rows: Sequence[int]) -> "Table":
-        if not rows:
-            return self
-        kept = np.ones(len(self), bool)
-        kept[rows] = False
-        mask = pa.array(kept)
-        columns = [column.filter(mask) for column in self.columns]
-        return replace(self, columns=columns, row_labels=np.asarray(self.row_labels)[kept])
-
-    def declines(self, wanted: object) -> bool:
-        """Whether the user turned down the default choice of a column."""
-        is_none = isinstance(wanted, str) and wanted.lower() == "none"
-        return wanted is False or (is_none and wanted not in (self.header or []))
-
-    def find(self, wanted: Column) -> int:
-        """The index of a column that the user named, in any letter case, or gave by position."""
-        text, names = str(wanted).strip(), self.header or []
-        if isinstance(wanted, str):
-            if text in names:
-                return names.index(text)
-            if text.lower() in (lowered := [name.lower() for name in names]):
-                return lowered.index(text.lower())
-        if text.isdecimal() and 1 <= int(text) <= len(self.columns):
-            return int(text) - 1
+    def find(self, wanted: Choice | None) -> "Column | None":
+        """The column that the user named, in any letter case, or gave by position."""
+        text, names, count = str(wanted).strip(), self.header or [], len(self.columns)
+        if wanted is None or wanted is False or (text.lower() == "none" and text not in names):
+            return None
+        for spell in (str, str.lower) if isinstance(wanted, str) else ():
+            if spell(text) in (spelled := list(map(spell, names))):
+                return self.columns[spelled.index(spell(text))]
+        if text.isdecimal() and 1 <= int(text) <= count:
+            return self.columns[int(text) - 1]
         if text.isdecimal() or not names:
-            raise self.error(f"no column {wanted!r}. Positions run from 1 to {len(self.columns)}.")
+            raise self.error(f"no column {wanted!r}. Positions run from 1 to {count}.")
         raise self.error(abridge(str(unknown("column", text, names)), 300))
 
 
-def from_rows(origin: str, rows: list[Row], row_word: str = "line") -> Table:
-    cells = zip_longest(*(cells for _, cells in rows), fillvalue="")
-    columns = [pa.chunked_array([column], pa.string()) for column in cells]
-    return Table(origin, columns, [number for number, _ in rows], row_word)
+@dataclass(eq=False)
+class Column:
+    table: Table
+    place: int
+    name: str
+    cells: pd.Series
+    parts: list["Column"] | None = None  # of vectors
+
+    def __str__(self) -> str:
+        return self.name or f"column {self.place + 1}"
+
+    def error(self, problem: str, row: int | None = None) -> ValueError:
+        where = f", column {self.name!r}" if self.name else f", {self}"
+        return self.table.error(problem, row, where)
+
+    def is_called(self, names: list[str]) -> bool:
+        return plain(self.name) in names
+
+    def mentions(self, known: list[str], last_only: bool = False) -> bool:
+        return any(word in known for word in words(self.name)[-last_only:])
+
+    @cached_property
+    def text(self) -> pd.Series:
+        """The cells without blanks around them, and "" for a gap."""
+        if self.cells.dtype == TEXT or isinstance(self.cells.dtype, pd.StringDtype):
+            return self.cells.astype(TEXT).fillna("").str.strip()
+        return pd.Series(list(map(_text, self.cells.tolist())), self.cells.index, TEXT)
+
+    @cached_property
+    def gaps(self) -> np.ndarray:
+        is_typed = self.cells.dtype.kind in "biufM"
+        return (self.cells.isna() if is_typed else self.text.str.lower().isin(GAPS)).to_numpy(bool)
+
+    @cached_property
+    def sample(self) -> list[str]:
+        """The first cells that are no gaps."""
+        head = [c for c in map(_text, self.cells.array[:100].to_numpy()) if c.lower() not in GAPS]
+        return head or self.text[~self.gaps][:100].tolist()
+
+    @cached_property
+    def distinct(self) -> set[str]:
+        """The values of up to 100,000 rows, which is enough to see how a column behaves."""
+        spaced = self.cells.iloc[:: len(self.cells) // 100_001 + 1]
+        return set(Column(self.table, 0, "", spaced).text.unique().tolist()) - {""}
+
+    def mostly(self, pattern: str, share: float = 0.9) -> bool:
+        found = len(list(filter(re.compile(pattern, re.S).fullmatch, self.sample)))
+        return found >= max(share * len(self.sample), 1)
+
+    @cached_property
+    def is_numeric(self) -> bool:
+        """True also with a few bad cells, so that a typo is reported and loses no column."""
+        cells = (cell for cell in self.sample if not cell.replace(".", "", 1).isdecimal())
+        bad = sum(np.isnan(to_number(c, ".")) and np.isnan(to_number(c, ",")) for c in cells)
+        return bool(self.sample) and bad <= max(len(self.sample) / 10, len(self.sample) > 2)
+
+    @cached_property
+    def is_date(self) -> bool:
+        return self.mostly(DATE)
+
+    @cached_property
+    def numbers(self) -> np.ndarray:
+        is_typed = self.cells.dtype.kind in "biuf"
+        return self.cells.to_numpy(float, na_value=np.nan) if is_typed else parse_numbers(self)
+
+    def checked(self, values: np.ndarray, what: str, fix: str, gaps: bool = True) -> np.ndarray:
+        """`values`, or an error for the first cell that did not give a finite one."""
+        bad = ~(np.abs(values) <= np.finfo(np.float32).max)
+        if bad.any() and (bad := bad & ~self.gaps if gaps else bad).any():
+            cell = abridge(_text(self.cells.iloc[row := int(bad.argmax())]))
+            problem = f"{cell!r} is no usable {what}" if cell else f"the {what} is missing"
+            raise self.error(f"{problem}. Correct it, or {fix}.", row)
+        return values
 
 
-def from_values(
-    origin: str,
-    named: Sequence[tuple[str, Any]],
-    row_labels: Any,
-    row_word: str = "row",
-    spread_vectors: bool = True,
-) -> Table:
-    """A table of typed columns. A column of vectors `v` becomes the columns `v_0`, `v_1`, ..."""
-    header, columns = [], []
-    for name, values in named:
-        column = _to_arrow(values)
-        is_list = spread_vectors and hasattr(column.type, "value_field") and not column.null_count
-        if is_list and len(sizes := pc.list_value_length(column).unique()) == 1:
-            for index in range(sizes[0].as_py()):
-                header.append(f"{name}_{index}")
-                columns.append(pc.list_element(column, index))
-        else:
-            header.append(name.strip())
-            columns.append(column)
-    return Table(origin, columns, row_labels, row_word, header)
+def _text(value: object) -> str:
+    if isinstance(value, np.ndarray):
+        return str(value.tolist())
+    return "" if pd.isna(value) is True else id_text(value).strip()
 
 
-def _to_arrow(values: Any) -> pa.ChunkedArray:
-    if not isinstance(values, pa.ChunkedArray):
-        try:
-            values = pa.table([pa.array(values, from_pandas=True)], names=[""])[0]
-        except (pa.ArrowException, OverflowError):  # mixed or arbitrary Python objects
-            values = pa.chunked_array([[None if v is None else str(v) for v in values]])
-    return values.cast(values.type.value_type) if pa.types.is_dictionary(values.type) else values
-
-
-def is_text(column: pa.ChunkedArray) -> bool:
-    return column.type in (pa.string(), pa.large_string())
-
-
-def rows_where(mask: pa.ChunkedArray) -> list[int]:
-    return pc.indices_nonzero(mask).to_pylist() if pc.any(mask).as_py() else []
+def counts_up(cells: list[str], starts: tuple[int, ...] = (0, 1)) -> bool:
+    """Whether the cells are 0, 1, 2 and so on, as a data frame numbers its rows and columns."""
+    return any(all(cell == str(n) for n, cell in enumerate(cells, start)) for start in starts)
 
 
 def abridge(text: str, length: int = 60) -> str:

@@ -1,78 +1,72 @@
-"""What people call the columns of edge lists and node tables. Earlier names are preferred."""
+"""What people call the columns of edge lists and node tables. Earlier words are preferred."""
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
+from unicodedata import normalize
 
-_END_SUFFIXES = "", "id", "node", "nodeid", "name"
-_ENDS = [("source", "target"), ("from", "to"), ("src", "dst"), ("source", "destination")]
-_ENDS += [("src", "dest"), ("src", "tgt"), ("src", "trg"), ("origin", "destination")]
-_ENDS += [("start", "end"), ("sender", "receiver"), ("sender", "recipient"), ("head", "tail")]
-_ENDS += [("citing", "cited"), ("parent", "child"), ("user", "item"), ("follower", "followee")]
-ENDS = [(start + suffix, end + suffix) for start, end in _ENDS for suffix in _END_SUFFIXES]
-# These are just as good as ids, so on their own they do not prove that a row is a header.
-SHORT_ENDS = [(f"{word}1", f"{word}2") for word in ("node", "id", "vertex", "protein", "gene")]
-SHORT_ENDS += [("nodea", "nodeb"), ("u", "v")]
+_list = str.split
+PAIRS = _list("""source/target from/to src/dst source/destination source/dest src/dest src/tgt
+    src/trg origin/destination origin/dest start/end sender/receiver sender/recipient head/tail
+    citing/cited parent/child user/item follower/followee subject/object caller/callee home/away
+    winner/loser exporter/importer ego/alter left/right u/v i/j 1/2 a/b x/y""")
+PLAIN_PAIRS = PAIRS[: PAIRS.index("u/v")]  # the others could as well be ids
+NODE_IDS = _list("id nodeid node vertex nodename name key")
+THINGS = _list("""item product movie film book isbn song track artist album course article paper
+    business restaurant venue game app tag genre event sku asin recipe anime drug disease skill""")
+NOUNS = THINGS + _list("user customer client member student author actor person buyer patient")
+PEERS = _list("""friend follower followee follows followed following neighbor neighbour partner
+    manager boss parent child cites cited citing reference coauthor contact other whom""")
+WEIGHTS = _list("weight weights edgeweight w strength count frequency value score")
+AMOUNTS = WEIGHTS + _list("wt freq cnt n rating amount quantity qty volume flow similarity")
+MEASURES = _list("""p q distance length cost rank age status miles meters metres seconds ms minutes
+    hours days weeks months years type relation interaction predicate label class kind sign""")
+TIMES = _list("time timestamp ts t date datetime year when created day unixtime")
+SPANS = TIMES + _list("from to start end since until")
+VERDICTS = _list("label y sign exists link edge isedge connected linked class")
+LABELS = _list("label labels class category target community cluster group club subject type")
+KEYS = _list("id ids key uuid idx mask split fold url email phone bipartite viz graphics")
+ROW_NUMBERS = ["", *_list("id edgeid index unnamed0 row rowid no key")]
+CAPTIONS = _list("name firstname lastname fullname surname username nickname caption label")
+PROSE = _list("text title description about bio summary abstract tags keywords notes comment")
+DRAWING = _list("r color colour shape shapetype x y z g b size width height")
+_STEMS = "|".join([*PLAIN_PAIRS, *NOUNS, "node"]).replace("/", "|")
 
-NOT_ENDS = "time", "timestamp", "ts", "date", "year", "type", "relation", "interaction", "label"
 
-NODE_IDS = "id", "nodeid", "node", "vertex", "nodename", "name", "key"
-WEIGHTS = "weight", "weights", "edgeweight", "w", "strength", "count", "frequency", "value", "score"
-LABELS = (
-    "label",
-    "labels",
-    "class",
-    "category",
-    "target",
-    "community",
-    "cluster",
-    "group",
-    "club",
-    "subject",
-    "type",
-)
-_LABEL_WORDS = {"label", "class", "category", "community", "cluster"}
-_BOOKKEEPING_WORDS = {"id", "index", "idx", "timestamp", "date", "datetime", "mask", "split"}
-_BOOKKEEPING = "", "time", "ts", "created", "createdat", "updatedat", "unnamed0", "fold", "row"
+@lru_cache(2**16)
+def words(name: str) -> tuple[str, ...]:
+    """`From Node ID`, `fromNodeId (text)` and `# fromnodeid` all give from, node, id."""
+    name = re.sub(r"\(.*\)|(?<=[a-z])(?=[A-Z])", " ", normalize("NFKC", name)).lower()
+    name = re.sub(rf"\b({_STEMS})(node)?(id|name|[ab])?\b", r"\1 \2 \3", name)
+    return tuple(re.findall(r"[^\W\d_]+|\d+", name))
 
 
 def plain(name: str) -> str:
-    """`Node ID`, `node_id` and `# NodeId (text)` are one name."""
-    return re.sub(r"\(.*\)|[\W_]", "", name.lower())
+    return "".join(words(name))
 
 
-def _last_word(name: str) -> str:
-    words = re.findall(r"[A-Z]?[a-z]+|[A-Z]+|\d+", name)
-    return words[-1].lower() if words else ""
+def twins(first: str, second: str) -> tuple[str, set[str]] | None:
+    """For `from_city` and `to_city_id`: "from/to", and the telling words that they share."""
+    a, b = (set(words(name)) - {*NODE_IDS} for name in (first, second))
+    pair = f"{''.join(a - b)}/{''.join(b - a)}"
+    return (pair, a & b) if pair in PAIRS else None
 
 
-def named(header: Sequence[str] | None, names: Sequence[str]) -> list[int]:
-    """The columns that have one of the names, best first."""
-    found = [(plain(name), column) for column, name in enumerate(header or [])]
-    ranked = sorted((names.index(name), column) for name, column in found if name in names)
-    return [column for _, column in ranked]
+def names_ends(row: Sequence[str]) -> bool:
+    """Whether two cells leave no doubt that they name the ends of an edge."""
+    found = (twins(first, second) for first in row[:30] for second in row[:30])
+    return any(pair and pair[0] in PLAIN_PAIRS for pair in found)
 
 
-def named_ends(
-    header: Sequence[str] | None, pairs: Sequence[tuple[str, str]] = ENDS
-) -> tuple[int, int] | None:
-    names = [plain(name) for name in header or []]
-    found = ((names.index(a), names.index(b)) for a, b in pairs if a in names and b in names)
-    return next(found, None)
+def is_known_header(row: Sequence[str]) -> bool:
+    return names_ends(row) or any(plain(cell) in NODE_IDS for cell in row[:30])
 
 
-def label_columns(header: Sequence[str] | None) -> list[int]:
-    header = header or []
-    columns = named(header, LABELS)
-    columns += [column for column, name in enumerate(header) if _last_word(name) in _LABEL_WORDS]
-    if not named(header, ["x"]):  # beside x, y is a coordinate
-        columns += named(header, ["y"])
-    return list(dict.fromkeys(columns))
-
-
-def is_bookkeeping(name: str) -> bool:
-    """Whether the name is that of a row number, a key, a time or a split, and not a measurement."""
-    return plain(name) in _BOOKKEEPING or _last_word(name) in _BOOKKEEPING_WORDS
-
-
-def is_known_header(cells: Sequence[str]) -> bool:
-    return bool(named_ends(cells) or named(cells, NODE_IDS))
+def two_kinds(first: str, second: str) -> bool | None:
+    """Whether the names are those of two kinds of node. None if they do not say."""
+    a, b = (set(words(name)) - {"id", "no", "number", "code", "key"} for name in (first, second))
+    if any(x[:4] == y[:4] for x in a for y in b) or (a | b) & {*PEERS}:
+        return False
+    if a & {*NOUNS} and b & {*NOUNS} and (a | b) & {*THINGS}:
+        return True
+    return False if twins(first, second) or all(len(word) < 2 for word in a | b) else None
