@@ -45,24 +45,8 @@ _FORMATS = {
     "pickle, SQLite or Feather": rb"\x80[\x02-\x05]|SQLite format|ARROW1",
 }
 # What Windows, macOS and spreadsheets save. Rarer ones would win on a few bytes by chance.
-_ENCODINGS = [
-    "ascii",
-    "utf-8",
-    "utf-8-sig",
-    "utf-16",
-    "utf-16-le",
-    "utf-16-be",
-    "utf-32",
-    "mac-roman",
-    "cp850",
-    "cp874",
-    "cp932",
-    "cp949",
-    "gb18030",
-    "big5",
-    "euc-jp",
-    "koi8-r",
-] + [f"cp{page}" for page in range(1250, 1259)]
+_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32", "gb18030", "big5"]
+_ENCODINGS += ["mac-roman", *(f"cp{page}" for page in (850, 874, 932, 949, *range(1250, 1258)))]
 
 
 def read_file(path: Path, role: str, separator: str | None, encoding: str | None) -> Any:
