@@ -113,6 +113,7 @@ def test_encoders_swap(name, encoder, graph):
             "replace": 0.3,
             "norm": "batch",
             "cosine_lr": True,
+            "init_gain": 2,
             "last_heads": 2,
             "attention_dropout": 0.5,
         }.items()

@@ -3,12 +3,13 @@
 from typing import Annotated
 
 import torch
-from pydantic import Field
+from pydantic import Field, PositiveFloat
 from torch import Tensor, nn
 
 from gaelib.methods.base import Method, cosine_fall
 from gaelib.methods.node_frame import Exponent
 from gaelib.methods.settings import Dropout, Settings, Share
+from gaelib.nn.conv import GAT
 from gaelib.nn.feature_loss import ConvFeatureDecoder, feature_loss
 from gaelib.nn.features import index_rows
 from gaelib.nn.graph import Graph
@@ -24,6 +25,7 @@ class GraphMAESettings(Settings):
     gamma: Exponent = 3.0
     decoder_dropout: Dropout = 0.2
     cosine_lr: bool = False
+    init_gain: PositiveFloat = 1.0
 
 
 class GraphMAE(Method):
@@ -36,7 +38,12 @@ class GraphMAE(Method):
         s = self.settings
         self.token = nn.Parameter(torch.zeros(self.num_features))
         self.neck = Linear(s.width, s.width, bias=False)
-        self.decoder = ConvFeatureDecoder(s.encoder, s.width, self.num_features, s.decoder_dropout)
+        self.decoder = ConvFeatureDecoder(
+            s.encoder, s.width, self.num_features, s.decoder_dropout, s.attention_dropout
+        )
+        for conv in self.modules():
+            for weight in (conv.weight, conv.source, conv.target) if isinstance(conv, GAT) else ():
+                weight.data *= s.init_gain
 
     def lr_factor(self) -> float | None:
         return cosine_fall(self.progress) if self.settings.cosine_lr else None

@@ -100,9 +100,11 @@ def feature_loss(
 class ConvFeatureDecoder(nn.Module):
     """Dropout, then one convolution from the codes to the features."""
 
-    def __init__(self, conv: str, width: int, features: int, dropout: float) -> None:
+    def __init__(
+        self, conv: str, width: int, features: int, dropout: float, attention_dropout: float = 0
+    ) -> None:
         super().__init__()
-        self.conv, self.dropout = make_conv(conv, width, features), dropout
+        self.conv, self.dropout = make_conv(conv, width, features, 1, attention_dropout), dropout
 
     def forward(
         self, codes: Features, graph: Graph, rows: Tensor | None = None

@@ -16,7 +16,7 @@ tuned:
 # GraphMAE's repository, whose script the two successors took over.
 original:
   general: {source: ours, lr: 0.001, cosine_lr: true, clip: 0, mask_rate: 0.5, probe_decay: 0.0001}
-  nodes: {attention_dropout: 0.1, normalize_features: true}
+  nodes: {attention_dropout: 0.1, init_gain: 1.414, normalize_features: true}
   nodes/Cora, CiteSeer, PubMed: {source: released}
   nodes/CiteSeer: {gamma: 1, probe_decay: 0.01}
   nodes/ogbn-arxiv: {normalize_features: false, scale_features: true, norm: layer}
