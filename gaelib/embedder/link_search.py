@@ -13,8 +13,8 @@ from torch_geometric.data import Data
 
 from gaelib.methods.base import Scorer
 from gaelib.model import Model, score_pairs
-from gaelib.nn.candidates import Links, PairScorer
 from gaelib.nn.graph import Edges, Graph
+from gaelib.nn.pairs.candidates import Links, PairScorer
 from gaelib.nn.sparse import positions
 from gaelib.progress import progress
 

@@ -7,15 +7,23 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from gaelib.methods.floors import Raw
-from gaelib.nn.candidates import Known, PairScorer, Popular
 from gaelib.nn.graph import Graph
-from gaelib.nn.paths import Count, Paths, in_blocks, largest, look_up, row_numbers, with_values
+from gaelib.nn.pairs.candidates import Known, PairScorer, Popular
+from gaelib.nn.pairs.paths import (
+    Count,
+    Paths,
+    in_blocks,
+    largest,
+    look_up,
+    row_numbers,
+    with_values,
+)
 
 
 class Popularity(Raw):
     """The product of the two degrees (preferential attachment)."""
 
-    tasks = ("link_prediction",)
+    tasks = ("link_prediction",)  # type: ignore[assignment]
     needs_features = False
     power: ClassVar[float | None] = None
 

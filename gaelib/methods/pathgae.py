@@ -12,14 +12,14 @@ from scipy.sparse import csr_array
 from torch import Tensor, nn
 
 from gaelib.methods.base import Method, Objective
-from gaelib.methods.settings import Settings
-from gaelib.nn.candidates import Known, PairScorer
-from gaelib.nn.codes import Content
+from gaelib.methods.settings import RunSettings
 from gaelib.nn.features import dense
 from gaelib.nn.graph import Graph
-from gaelib.nn.hiding import Examples
-from gaelib.nn.paths import row_numbers, with_values
-from gaelib.nn.surroundings import PAIR_COLUMNS, WIDTH, Surroundings
+from gaelib.nn.pairs.candidates import Known, PairScorer
+from gaelib.nn.pairs.codes import Content
+from gaelib.nn.pairs.hiding import Examples
+from gaelib.nn.pairs.paths import row_numbers, with_values
+from gaelib.nn.pairs.surroundings import PAIR_COLUMNS, WIDTH, Surroundings
 
 LINKS_PER_STEP, OTHERS_PER_STEP = 128, 896
 # A small graph gets more candidates, up to this many in all: every pair, up to 700 nodes.
@@ -31,7 +31,8 @@ PRIOR = 0.3
 NOISE, TIMED_NOISE, NOISE_FALLS_TO_EDGES = 9, 70, 160_000
 
 
-class PathGAESettings(Settings):
+class PathGAESettings(RunSettings):
+    width: PositiveInt = 128
     candidates: PositiveInt = 100
     decoder_width: PositiveInt = 64
 

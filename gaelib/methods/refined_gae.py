@@ -10,15 +10,18 @@ from torch import Tensor, nn
 from torch.nn.utils import clip_grad_norm_
 
 from gaelib.methods.base import Method, Objective
-from gaelib.methods.settings import Settings
-from gaelib.nn.features import dropout
+from gaelib.methods.settings import Dropout, RunSettings
+from gaelib.nn.features import dense, dropout
 from gaelib.nn.graph import Graph
 from gaelib.nn.linear import Linear, glorot, matmul
 from gaelib.nn.negatives import random_pairs
 from gaelib.nn.sparse import positions
 
 
-class RefinedGAESettings(Settings):
+class RefinedGAESettings(RunSettings):
+    layers: PositiveInt = 4
+    width: PositiveInt = 1024
+    dropout: Dropout = 0.6
     decoder_layers: PositiveInt = 2
     decoder_activation: Literal["relu", "silu", "gelu"] = "relu"
     decoder_skip: bool = False
@@ -38,14 +41,14 @@ class LinearPropagation(nn.Module):
         falling = 1 / torch.arange(1.0, s.layers + 1)
         self.hops = nn.Parameter(falling if s.hop_prior == "falling" else torch.ones(s.layers))
 
-    def forward(self, graph: Graph) -> list[Tensor]:
+    def forward(self, graph: Graph) -> Tensor:
         shares, step = self.hops.softmax(0), graph.edges.normalized
         h = step @ matmul(graph.x, self.weight)
         z = shares[0] * h
         for share, norm in zip(shares[1:], self.norms):
-            h = step @ dropout(norm(h), self.dropout, self.training)
+            h = step @ dense(dropout(norm(h), self.dropout, self.training))
             z = z + share * h
-        return [z]
+        return z
 
 
 class DeepDecoder(nn.Module):
@@ -62,7 +65,7 @@ class DeepDecoder(nn.Module):
         s, h = self.settings, (product := left * right)
         for layer, norm in zip(self.hidden, self.norms):
             h = norm(layer(h) + product if s.decoder_skip else layer(h))
-            h = dropout(getattr(F, s.decoder_activation)(h), s.dropout, self.training)
+            h = dense(dropout(getattr(F, s.decoder_activation)(h), s.dropout, self.training))
         return self.last(h).squeeze(-1)
 
 
@@ -79,6 +82,9 @@ class RefinedGAE(Method):
     def build(self) -> None:
         self.edge_decoder = DeepDecoder(self.settings)
         self.batches: list[Tensor] = []
+
+    def embed(self, graph: Graph) -> Tensor:
+        return self.encoder(graph)
 
     def objectives(self) -> list[Objective]:
         s = self.settings
@@ -104,7 +110,7 @@ class RefinedGAE(Method):
         batch = self.batches.pop(0)
         hidden = torch.zeros(len(edges), dtype=torch.bool, device=graph.device)
         hidden[batch] = hidden[edges.reverse[batch]] = True
-        z = self.encoder(graph.with_edges(~hidden, symmetric=True))[-1]
+        z = self.encoder(graph.with_edges(~hidden, symmetric=True))
         others = random_pairs(graph, s.negatives_per_edge * len(batch))
         u, v = torch.cat([edges.index[:, batch], others], 1)
         logits = self.edge_decoder(z.index_select(0, u), z.index_select(0, v)).float()

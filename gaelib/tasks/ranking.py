@@ -96,7 +96,8 @@ def hard_negatives(graph: Data, known: Data, edges: Tensor, generator: torch.Gen
 
 
 def _ones(graph: Data) -> Sparse:
-    pattern = Pattern.from_sorted(*graph.edge_index, (graph.num_nodes, graph.num_nodes))
+    row, col = graph.edge_index
+    pattern = Pattern.from_sorted(row, col, (graph.num_nodes, graph.num_nodes))
     return Sparse(pattern, torch.ones(graph.num_edges))
 
 

@@ -1,5 +1,4 @@
-general: {source: ours, layers: 4, width: 1024, dropout: 0.6, lr: 0.001, weight_decay: 0, clip: 0,
-          epochs: 100, eval_every: 25}
+general: {source: ours, lr: 0.001, weight_decay: 0, clip: 0, epochs: 100, eval_every: 25}
 # GraphPKU/Refined-GAE at 75fdcd4. Its features are DGL's, whose rows sum to 1.
 paper:
   Cora, CiteSeer, PubMed: {source: released, normalize_features: true}

@@ -9,11 +9,11 @@ import torch.nn.functional as F
 from scipy.sparse import csr_array
 from torch import Tensor
 
-from gaelib.nn.candidates import Known, Popular
-from gaelib.nn.codes import pools, spectrum
-from gaelib.nn.ease import Ease
-from gaelib.nn.linear import product
-from gaelib.nn.paths import (
+from gaelib.nn.pairs.alike import Alike
+from gaelib.nn.pairs.candidates import Known, Popular
+from gaelib.nn.pairs.codes import Rows, spectrum
+from gaelib.nn.pairs.ease import Ease
+from gaelib.nn.pairs.paths import (
     Count,
     Paths,
     Table,
@@ -40,8 +40,6 @@ WIDTH = len(PAIR_COLUMNS) + 2 * len(NODE_COLUMNS)
 # Times count by rank, so an age is the share of the edges that came later.
 MEMORIES, PATH_MEMORY = {"hot": 0.01, "warm": 0.05, "active": 0.25}, 0.15
 RANK = 64
-# Alike nodes are sought in the whole graph up to this many pairs, and else in pools of this size.
-ALIKE_PAIRS, POOL = 1 << 29, 2048
 
 Tables = dict[str, Table]
 
@@ -49,9 +47,7 @@ Tables = dict[str, Table]
 class Surroundings:
     """`unit` is the nodes' features at length 1, and `code` their short form."""
 
-    def __init__(
-        self, known: Known, unit: csr_array | np.ndarray | None, code: Tensor | None
-    ) -> None:
+    def __init__(self, known: Known, unit: Rows | None, code: Tensor | None) -> None:
         self.known, self.unit, self.code = known, unit, code
         self.paths = paths = Paths(adjacency := known.adjacency)
         degree, matrix = paths.degree.clip(min=1), Sparse.from_scipy(adjacency)
@@ -95,7 +91,7 @@ class Surroundings:
             self.counts.append((Count(paths, 0.5, strength), {2: "strong_two", 3: "strong_three"}))
 
     def blocks(self, nodes: np.ndarray, pairs: int) -> Iterator[np.ndarray]:
-        by_pool = nodes[self._pool_of[nodes].argsort(kind="stable")]
+        by_pool = nodes[self._alike.pool_of[nodes].argsort(kind="stable")]
         return in_blocks(by_pool, self.paths.cells, pairs)
 
     def tables(self, rows: np.ndarray) -> Tables:
@@ -103,7 +99,7 @@ class Surroundings:
         for count, names in self.counts:
             # No path of two edges joins the two sides.
             if lengths := tuple(n for n in names if n == 3 or self.known.side is None):
-                tables |= zip(map(names.get, lengths), count.tables(rows, lengths))
+                tables |= zip((names[n] for n in lengths), count.tables(rows, lengths))
         return tables
 
     def candidates(self, rows: np.ndarray, tables: Tables, count: int, least: int) -> csr_array:
@@ -113,7 +109,7 @@ class Surroundings:
         edges = self.known.adjacency[rows]
         names = [name for name in ("allocation", "three", "strong_three") if name in tables]
         keys = [largest(tables[name], edges, count * 4 // 5 // len(names)) for name in names]
-        keys += [*self._alike(rows, edges, count // 3), *self.ease.keys(rows, count // 4)]
+        keys += [*self._alike.keys(rows, count // 3), *self.ease.keys(rows, count // 4)]
         return self.known.missing(rows, self.popular.keys(rows, max(least, count // 10)), *keys)
 
     def describe(self, rows: np.ndarray, tables: Tables, pairs: csr_array) -> Tensor:
@@ -145,8 +141,8 @@ class Surroundings:
             columns[name] = pattern.dots(place * gains, self.place).numpy()
         size = self.centrality[u] * self.centrality[v] * np.sqrt(du * dv)
         columns["low_rank"] = np.arcsinh(30 * size * (columns["near"] + columns["nearer"]))
-        if self.code is not None:
-            cosine = self._cosines(u, v)
+        if self.code is not None and self.unit is not None:
+            cosine = _cosines(self.unit, u, v)
             columns |= {"cosine": cosine, "distance": np.log(1e-3 + (1 - cosine).clip(min=0))}
             own, forth, back, mean = (
                 pattern.dots(left[rows], right).numpy()
@@ -169,47 +165,17 @@ class Surroundings:
         """Decides which end of a pair is described first: the one of lower degree."""
         return np.lexsort((self.nodes["neighbours_degree"], self.paths.degree)).argsort()
 
-    def _cosines(self, u: np.ndarray, v: np.ndarray) -> np.ndarray:
-        unit, parts = self.unit, range(0, len(u) + 1, 2048)
-        return np.concatenate(
-            [(unit[u[i : i + 2048]] * unit[v[i : i + 2048]]).sum(1) for i in parts]
-        )
-
     @cached_property
-    def _likeness(self) -> Tensor:
-        near = self.place * (self.filters["near"] + self.filters["nearer"]).clamp(min=0).sqrt()
-        if self.code is None:
-            return near
-        return torch.cat([near.mul_(0.5), F.normalize(self.code + self.mean)], 1)
+    def _alike(self) -> Alike:
+        code = self.place * (self.filters["near"] + self.filters["nearer"]).clamp(min=0).sqrt()
+        if self.code is not None:
+            code = torch.cat([code.mul_(0.5), F.normalize(self.code + self.mean)], 1)
+        return Alike(self.known, code, self.unit)
 
-    @cached_property
-    def _pools(self) -> list[Tensor]:
-        return pools(self._likeness, max(POOL, ALIKE_PAIRS // len(self.known)))
 
-    @cached_property
-    def _pool_of(self) -> np.ndarray:
-        numbers = np.empty(len(self.known), int)
-        for number, members in enumerate(self._pools):
-            numbers[members.numpy()] = number
-        return numbers
-
-    def _alike(self, rows: np.ndarray, edges: csr_array, count: int) -> Iterator[np.ndarray]:
-        """Keys of the nodes most like each row. They reach where no short path does."""
-        for number in np.unique(self._pool_of[rows]):
-            inside, pool = (
-                np.flatnonzero(self._pool_of[rows] == number),
-                self._pools[number].numpy(),
-            )
-            for part in np.array_split(inside, len(inside) * len(pool) // (1 << 21) + 1):
-                table = product(self._likeness[rows[part]], self._likeness[pool].T).add_(4)
-                if self.unit is not None:
-                    own = self.unit[rows[part]]
-                    own = own if isinstance(own, np.ndarray) else own.toarray()
-                    table += 2 * torch.from_numpy(self.unit[pool] @ own.T).T
-                if (side := self.known.side) is not None:
-                    table *= torch.from_numpy(side[rows[part], None] != side[pool])
-                row, column = np.divmod(largest(table, edges[part][:, pool], count), len(pool))
-                yield part[row] * len(self.known) + pool[column]
+def _cosines(unit: Rows, u: np.ndarray, v: np.ndarray) -> np.ndarray:
+    parts = (slice(start, start + 2048) for start in range(0, len(u) + 1, 2048))
+    return np.concatenate([(unit[u[part]] * unit[v[part]]).sum(1) for part in parts])
 
 
 def _activity(adjacency: csr_array, age: np.ndarray) -> dict[str, np.ndarray]:

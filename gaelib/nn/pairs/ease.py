@@ -3,8 +3,8 @@
 import numpy as np
 import torch
 
-from gaelib.nn.candidates import Known
-from gaelib.nn.paths import largest
+from gaelib.nn.pairs.candidates import Known
+from gaelib.nn.pairs.paths import largest
 from gaelib.nn.sparse import Sparse
 
 # The core has at most this many nodes of each side, and its table at most this many cells.

@@ -19,7 +19,7 @@ DENSE_WORK = 3e10
 # Sparse ones follow this many paths of each length, and some more for each edge.
 PATHS, PATHS_PER_EDGE = 5e8, 40
 _WORK_PER_PATH, _WORK_PER_CELL = 60, 16
-_BLOCK_CELLS, _BLOCK_ROWS = 1 << 21, 1 << 12
+BLOCK_CELLS, _BLOCK_ROWS = 1 << 21, 1 << 12
 
 
 def with_values(matrix: csr_array, values: np.ndarray) -> csr_array:
@@ -68,8 +68,8 @@ class Paths:
 
 def in_blocks(nodes: np.ndarray, cells: np.ndarray, pairs: int) -> Iterator[np.ndarray]:
     """`nodes` in parts that take little memory, given each one's `cells` in a table and `pairs`."""
-    sizes = (cells[nodes] + 16 * pairs).clip(min=_BLOCK_CELLS // (_BLOCK_ROWS - 1) + 1)
-    part = sizes.cumsum() // _BLOCK_CELLS
+    sizes = (cells[nodes] + 16 * pairs).clip(min=BLOCK_CELLS // (_BLOCK_ROWS - 1) + 1)
+    part = sizes.cumsum() // BLOCK_CELLS
     return filter(len, np.split(nodes, np.flatnonzero(np.diff(part)) + 1))
 
 

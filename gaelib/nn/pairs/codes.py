@@ -1,5 +1,7 @@
 """Short vectors whose dot products say how alike two nodes are, in place or in content."""
 
+from typing import TypeAlias
+
 import numpy as np
 import torch
 import torch.nn.functional as F
@@ -11,6 +13,8 @@ from torch import Tensor, nn
 from gaelib.nn.features import Features, dense, index_rows
 from gaelib.nn.linear import product
 from gaelib.nn.sparse import Sparse
+
+Rows: TypeAlias = csr_array | np.ndarray
 
 FITTED_ROWS = 20_000
 
@@ -38,20 +42,6 @@ def spectrum(adjacency: Sparse, rank: int) -> tuple[Tensor, Tensor]:
     return values[order], product(basis, axes[:, order])
 
 
-def pools(code: Tensor, size: int) -> list[Tensor]:
-    """All nodes, in groups of at most `size` that are alike: halved along their main axis."""
-    waiting, done = [torch.arange(len(code))], []
-    while waiting:
-        if len(nodes := waiting.pop()) <= size:
-            done.append(nodes.sort().values)
-            continue
-        sample = code[nodes[:: len(nodes) // 512 + 1]]
-        axis = torch.linalg.eigh(sample.T.cov()).eigenvectors[:, -1]
-        places = torch.cat([code.index_select(0, part) @ axis for part in nodes.split(1 << 14)])
-        waiting += nodes[places.argsort(stable=True)].chunk(2)
-    return done
-
-
 class Content(nn.Module):
     """How features are compared: a weight for each column, and their main directions."""
 
@@ -72,7 +62,7 @@ class Content(nn.Module):
         axes = randomized_svd(self.unit(x), rank, n_iter=2, random_state=0)[2]
         self.basis[:, :rank] = torch.from_numpy(axes.T.copy())
 
-    def unit(self, x: Features) -> csr_array | np.ndarray:
+    def unit(self, x: Features) -> Rows:
         """Rows of length 1, with rare columns weighted up as in tf-idf.
 
         A column of ones comes first, so that cosines see distance where there are few columns.
@@ -82,11 +72,11 @@ class Content(nn.Module):
             return normalize(np.hstack([ones, rows]), copy=False)
         return csr_array(normalize(hstack([csr_array(ones), rows], format="csr"), copy=False))
 
-    def code(self, unit: csr_array | np.ndarray) -> Tensor:
+    def code(self, unit: Rows) -> Tensor:
         return F.normalize(torch.from_numpy(unit @ self.basis.cpu().numpy()))
 
 
-def _on_cpu(x: Features) -> csr_array | np.ndarray:
+def _on_cpu(x: Features) -> Rows:
     if isinstance(x, Sparse):
         return x.to(torch.device("cpu")).to_scipy()
     return dense(x).detach().cpu().numpy()

@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 from torch import Tensor
 
 from gaelib.nn.graph import Graph
-from gaelib.nn.paths import among, from_keys, keep, keys_of, leading, row_numbers
+from gaelib.nn.pairs.paths import among, from_keys, keep, keys_of, leading, row_numbers
 from gaelib.progress import progress
 
 Links = tuple[Tensor, Tensor]  # 2 × count node pairs, and their scores

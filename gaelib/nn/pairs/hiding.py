@@ -1,21 +1,23 @@
 """PathGAE's training examples: edges are hidden, and sought among the candidates of the rest."""
 
 from collections.abc import Callable, Iterator
+from itertools import islice
 
 import numpy as np
 import torch
 from scipy.sparse import csr_array
 from torch import Tensor, nn
 
-from gaelib.nn.candidates import Known
-from gaelib.nn.paths import among, keep, keys_of, row_numbers
-from gaelib.nn.surroundings import WIDTH, Surroundings
+from gaelib.nn.pairs.candidates import Known, with_numbers
+from gaelib.nn.pairs.paths import among, keep, keys_of, row_numbers
+from gaelib.nn.pairs.surroundings import WIDTH, Surroundings
 from gaelib.progress import progress
 
 # A small graph is hidden in more rounds, until about this many edges were looked at.
 EDGES, FEWEST_ROUNDS, MOST_ROUNDS = 40_000, 2, 20
 TIMED_ROUNDS, FEWEST_TIMED_LINKS = 6, 200
-SOURCES = 2_500
+# Each round takes a sample of the nodes, with fewer of those that lost no edge, and of their pairs.
+SOURCES, SOURCE_SHARE = 2_500, 0.025
 IDLE_SOURCES, NON_LINKS_KEPT, RANDOM_PAIRS = 0.15, 0.25, 4
 LONE_SHARE = 0.02
 FAR_SHARE = 0.3  # what pairs from anywhere weigh together, beside the candidates
@@ -33,16 +35,17 @@ class Examples(nn.Module):
         rng = np.random.default_rng(int(torch.randint(1 << 31, ())))
         parts = [(torch.zeros(0, WIDTH), torch.zeros(0, dtype=torch.bool), torch.zeros(0))]
 
-        def add(rounds: list[Callable[[], Round]], newcomers: bool) -> None:
-            for visible, hidden in (draw() for draw in progress(rounds, "hiding edges")):
+        def add(rounds: Iterator[Round], total: int, newcomers: bool) -> None:
+            for visible, hidden in progress(islice(rounds, total), "hiding edges", total):
                 sought = keep(known.adjacency, hidden)
                 parts.extend(_examples(encode(known.only(visible)), sought, count, newcomers, rng))
 
-        rounds = int(np.clip(2 * EDGES // known.adjacency.nnz, FEWEST_ROUNDS, MOST_ROUNDS))
+        total = int(np.clip(2 * EDGES // known.adjacency.nnz, FEWEST_ROUNDS, MOST_ROUNDS))
         if known.time is not None:
-            add(_latest(known, min(2 * rounds, TIMED_ROUNDS)), newcomers=False)
+            add(_latest(known.time), min(2 * total, TIMED_ROUNDS), newcomers=False)
+        # Where each new edge brings a new node, as citations do, the latest ones teach nothing.
         if sum(int(part[1].sum()) for part in parts) < FEWEST_TIMED_LINKS:
-            add(_random(known, rounds, LONE_SHARE * lone, rng), newcomers=True)
+            add(_random(known.adjacency, LONE_SHARE * lone, rng), total, newcomers=True)
         self.rows, self.linked, weight = map(torch.cat, zip(*parts))
         self.odds = [(weight * kind).double().cumsum(0) for kind in (self.linked, ~self.linked)]
 
@@ -55,37 +58,26 @@ class Examples(nn.Module):
         return self.rows.index_select(0, torch.cat(chosen))
 
 
-def _random(
-    known: Known, rounds: int, lone_share: float, rng: np.random.Generator
-) -> list[Callable[[], Round]]:
+def _random(adjacency: csr_array, lone_share: float, rng: np.random.Generator) -> Iterator[Round]:
     """Each round hides another tenth of the edges, and cuts a few nodes off.
 
     Those stand for nodes that come with features and no edge.
     """
-    u, v = row_numbers(known.adjacency), known.adjacency.indices
-    edge = np.unique(np.minimum(u, v) * len(known) + np.maximum(u, v), return_inverse=True)[1]
-    tenths = [
-        (rng.permutation(len(u) // 2) % 10).astype(np.int8)[edge] for _ in range(0, rounds, 10)
-    ]
-
-    def draw(number: int) -> Round:
-        hidden, lone = tenths[number // 10] == number % 10, rng.random(len(known)) < lone_share
-        cut = lone[row_numbers(known.adjacency)] | lone[v]
-        return ~(hidden | cut), hidden
-
-    return [lambda number=number: draw(number) for number in range(rounds)]
+    entries, degree = np.arange(adjacency.nnz), np.diff(adjacency.indptr)
+    edge = np.minimum(entries, with_numbers(adjacency).tocsc().data)  # the same for its mirror
+    while True:
+        tenth = rng.integers(10, size=adjacency.nnz, dtype=np.int8)[edge]
+        for number in range(10):
+            hidden, lone = tenth == number, rng.random(len(degree)) < lone_share
+            yield ~(hidden | lone.repeat(degree) | lone[adjacency.indices]), hidden
 
 
-def _latest(known: Known, rounds: int) -> list[Callable[[], Round]]:
-    """Each round shows the graph as it was at some time, and hides the edges that came next."""
-    time = known.time
-
-    def draw(share: float) -> Round:
+def _latest(time: np.ndarray) -> Iterator[Round]:
+    """Each round shows the graph at an earlier time, and hides the edges that came next."""
+    for share in np.arange(0.9, 0, -0.06):
         now, later = np.quantile(time, [share, min(1, share + 0.15)], method="lower")
         later = max(later, time[time > now].min(initial=np.inf))
-        return time <= now, (time > now) & (time <= later)
-
-    return [lambda number=number: draw(0.9 - 0.06 * number) for number in range(rounds)]
+        yield time <= now, (time > now) & (time <= later)
 
 
 def _examples(
@@ -95,7 +87,7 @@ def _examples(
     known, nodes = around.known, len(around.known)
     present = (around.paths.degree > 0) | newcomers
     chance = np.where(hidden @ present > 0, 1, IDLE_SOURCES) * present
-    chance *= min(1, max(SOURCES, nodes / 40) / chance.sum())
+    chance *= min(1, max(SOURCES, SOURCE_SHARE * nodes) / chance.sum())
     far_weight = min(1, FAR_SHARE * count / nodes)
     for rows in around.blocks(np.flatnonzero(rng.random(nodes) < chance), count):
         tables = around.tables(rows)
@@ -109,4 +101,4 @@ def _examples(
         linked, is_near = (among(keys_of(pairs), keys) for keys in (links, near))
         weight = np.where(is_near, 1, far_weight) / chance[rows[row_numbers(pairs)]]
         weight *= np.where(linked, 1, np.where(is_near, 1 / NON_LINKS_KEPT, nodes / RANDOM_PAIRS))
-        yield around.describe(rows, tables, pairs), *map(torch.from_numpy, (linked, weight))
+        yield around.describe(rows, tables, pairs), torch.tensor(linked), torch.tensor(weight)

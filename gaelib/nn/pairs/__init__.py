@@ -1,0 +1,1 @@
+"""Scoring a pair of nodes from the graph around it: the parts of PathGAE and the link floors."""
