@@ -1,6 +1,8 @@
 """A researcher's own module, method, recipe file and task."""
 
+import re
 import sys
+from pathlib import Path
 
 import pytest
 import torch
@@ -43,6 +45,18 @@ class OwnNetwork(gaelib.Method):
 class Complete(OwnNetwork):
     def embed(self, graph):
         return self.net(graph.x, graph.edge_index)
+
+
+def examples(guide):
+    text = (Path(__file__).parents[1] / "docs" / f"{guide}.md").read_text("utf-8")
+    return re.findall(r"```python\n(.*?)```", text, re.DOTALL)
+
+
+def test_the_guide_to_methods_runs(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    scope = {"__name__": "__main__"}
+    exec("".join(examples("add-a-method")).replace("Cora", "Karate").replace("=300", "=5"), scope)
+    assert len(scope["runs"]) == 10 and len(run("mine", weight=2)) == 1
 
 
 def run(method, task=TASK, **options):
@@ -145,38 +159,14 @@ def test_a_recipe_file_lies_beside_its_module_and_may_extend_ours(tmp_path, monk
     assert (settings.width, settings.epochs, settings.dropout) == (9, 500, 0.8)
 
 
-TASK_FILE = """
-from dataclasses import dataclass
-import torch
-import gaelib
-
-@gaelib.register("degree_regression", kind="task")
-@dataclass
-class Degrees(gaelib.Split):
-    order: torch.Tensor
-
-    @classmethod
-    def draw(cls, graph, seed):
-        generator = torch.Generator().manual_seed(seed)
-        return cls(graph, seed, torch.randperm(graph.num_nodes, generator=generator))
-
-    def score(self, z):
-        z, y = z.cpu(), self.graph.edge_index[0].bincount(minlength=len(z)).float()[:, None]
-        train, *held = self.order.chunk(3)
-        errors = (z @ z[train].pinverse() @ y[train] - y).abs()
-        validation, test = (-float(errors[nodes].mean()) for nodes in held)
-        return gaelib.Reading(validation, {"closeness": test})
-"""
-
-
 def test_a_task_is_one_file_outside_the_package(tmp_path, monkeypatch):
-    (tmp_path / "degrees.py").write_text(TASK_FILE)
+    (tmp_path / "degrees.py").write_text(examples("add-a-task")[0])
     monkeypatch.syspath_prepend(tmp_path)
     __import__("degrees")
     grid = "degree_regression", ["raw", "maskgae"], "Karate", 2
     runs = gaelib.benchmark(*grid, store=tmp_path / "runs", epochs=4, eval_every=2, jobs=2)
-    assert runs["metric"].tolist() == ["closeness"] * 4 and runs["split"].nunique() == 2
-    assert (runs["value"] < 0).all() and len(gaelib.results(tmp_path / "runs")) == 4
+    assert runs["metric"].tolist() == ["r2"] * 4 and runs["split"].nunique() == 2
+    assert runs["value"].nunique() == 4 and len(gaelib.results(tmp_path / "runs")) == 4
     with pytest.raises(ValueError, match="needs a single graph"):
         gaelib.benchmark("degree_regression", "raw", "DigitPixels")
     del sys.modules["degrees"]
