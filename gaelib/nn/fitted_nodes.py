@@ -5,6 +5,7 @@ import json
 import numpy as np
 import pandas as pd
 import torch
+import xxhash
 from torch import Tensor, nn
 from torch_geometric.data import Data
 
@@ -52,7 +53,7 @@ class FittedNodes(nn.Module):
         return _keys(data, self.stored()[0])
 
     def find(self, data: Data) -> Tensor:
-        """Each node's position in the training graph, or -1."""
+        """Each node's position in the training graph. A new one gets a negative hash of its id."""
         sides, fitted = self.stored()
         keys = _keys(data, sides)
         if keys == fitted:
@@ -61,7 +62,11 @@ class FittedNodes(nn.Module):
             position = pd.Series(np.arange(len(fitted)), pd.Index(fitted, dtype=object))
             position = position[~position.index.duplicated()]
             rows = torch.tensor(position.reindex(keys, fill_value=-1).to_numpy())
-        return rows.fill_(-1) if self._numbered_alike_by_chance(rows, data.edge_index) else rows
+        if self._numbered_alike_by_chance(rows, data.edge_index):
+            rows.fill_(-1)
+        new = (rows < 0).nonzero().view(-1)
+        hashes = [xxhash.xxh3_64_intdigest(keys[node].encode()) >> 2 for node in new.tolist()]
+        return rows.index_put_((new,), ~torch.tensor(hashes, dtype=torch.long))
 
     def _numbered_alike_by_chance(self, rows: Tensor, edge_index: Tensor) -> bool:
         """Any two graphs may count their nodes 0, 1, 2, so those ids need shared edges as proof."""
