@@ -38,18 +38,18 @@ class Model(nn.Module):
     def fit_view(self, data: AnyGraph) -> Graph:
         """`view` of the training graph, whose statistics then serve every other."""
         scale = self.recipe.settings.scale_features
-        return self.normalized(self.inputs.fit(data, scale, self.method.needs_features))
+        return self.admitted(self.inputs.fit(data, scale, self.method.needs_features))
 
     def view(self, data: AnyGraph, stand_ins: bool = False) -> Graph:
         """A cleaned PyG graph as the method sees it, without labels.
 
         `stand_ins` makes up for missing features even if the method trains without any.
         """
-        return self.normalized(self.inputs(data, stand_ins or self.method.needs_features))
+        return self.admitted(self.inputs(data, stand_ins or self.method.needs_features))
 
-    def normalized(self, graph: Graph) -> Graph:
+    def admitted(self, graph: Graph) -> Graph:
         normalize = self.recipe.settings.normalize_features and self.kind != TYPED
-        return graph.with_x(unit_rows(graph.x)) if normalize else graph
+        return self.method.admit(graph.with_x(unit_rows(graph.x)) if normalize else graph)
 
     @torch.no_grad()
     def embed(self, graph: Graph) -> Tensor:

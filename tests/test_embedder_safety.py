@@ -118,6 +118,29 @@ def test_weights_are_read_as_in_training(method):
     assert np.array_equal(model.transform(weighted), model.transform(plain))
 
 
+def test_a_node_table_is_used_and_its_encoding_is_saved(tmp_path):
+    edges = pd.DataFrame({"source": [*"abcdefa"], "target": [*"bcdefac"]})
+    nodes = pd.DataFrame({"id": [*"abcdef"], "age": [3, 1, 4, 1, 5, 9], "town": [*"xyzxyz"]})
+    model = embedder().fit(edges, nodes)
+    assert model.feature_names_ == ["age", "town=x", "town=y", "town=z"]
+    model.save(tmp_path)
+    later = pd.concat([nodes, pd.DataFrame({"id": ["g"], "age": [None], "town": ["w"]})])
+    z = gaelib.Embedder.load(tmp_path).transform(edges, later)
+    np.testing.assert_allclose(z[:6], model.transform(edges, nodes), atol=1e-5)
+
+
+@BOTH
+def test_an_id_on_both_sides_is_two_nodes_whichever_column_comes_first(method):
+    edges = pd.DataFrame({"user": [1, 1, 2, 2, 3, 4], "item": [1, 2, 2, 3, 3, 1]})
+    model = embedder(method).fit(edges)
+    z = model.transform_frame(edges)
+    assert z.shape[0] == 7 and not np.allclose(z.loc[1, "user"], z.loc[1, "item"], atol=1e-2)
+    swapped = model.transform_frame(gaelib.read_graph(edges, source="item", target="user"))
+    np.testing.assert_allclose(swapped.loc[z.index], z, atol=1e-4)
+    graph = gaelib.read_graph(edges)
+    np.testing.assert_allclose(model.module()(None, graph.edge_index).detach(), z, atol=1e-4)
+
+
 def test_a_pipeline_names_its_columns_and_rows():
     edges = pd.DataFrame({"source": [*"abcdea"], "target": [*"bcdeac"]})
     pipeline = clone(make_pipeline(embedder(), StandardScaler()).set_output(transform="pandas"))

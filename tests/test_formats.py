@@ -37,6 +37,9 @@ GRAPHS = {
     "weighted": nx.karate_club_graph,
     "float_ids": lambda: nx.path_graph([1.0, 2.0, 3.0, 4.5, 5.0]),
     "two_columns": lambda: pd.DataFrame({"user": [*"aabbcd"], "item": [*"xyyzzx"]}),
+    "ratings": lambda: pd.DataFrame(
+        {"user": [*"aabbcd"], "item": [*"xyyzzx"], "rating": [5, 1, 4, 2, 3, 5]}
+    ),
     "graphmae": with_features,
     "colagae": with_features,
     "links": with_features,

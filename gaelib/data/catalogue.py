@@ -26,7 +26,8 @@ class Source:
     @property
     def root(self) -> str:
         """The loader's root, within the data folder."""
-        return {"TUDataset": "TU", "HGBDataset": "HGB"}.get(self.loader, "")
+        roots = {"TUDataset": "TU", "HGBDataset": "HGB", "Heterophilous": "heterophilous"}
+        return roots.get(self.loader, "")
 
     @property
     def folder(self) -> Path:
@@ -75,8 +76,15 @@ def _ogb(name: str, kind: str = "") -> Source:
     return Source(name, "OGB", tuple(f"{file}.csv.gz" for file in files), credit, home)
 
 
+def _heterophilous(name: str, credit: str = "") -> Source:
+    credits = filter(None, [credit, "Platonov et al. 2023"])
+    return Source(name, "Heterophilous", (f"{name}.npz",), "; ".join(credits))
+
+
 _SOCIAL = "Yanardag and Vishwanathan 2015"
 _AMAZON, _COAUTHOR = "McAuley et al. 2015; Shchur et al. 2018", "Shchur et al. 2018"
+_WEB_AND_FILMS = "texas", "cornell", "wisconsin", "actor"
+_WIKIPEDIA = "chameleon_filtered", "squirrel_filtered"
 SOURCES = {
     source.name: source
     for source in [
@@ -93,12 +101,16 @@ SOURCES = {
         _tu("REDDIT-BINARY", _SOCIAL),
         _tu("NCI1", "Wale and Karypis 2006", "node_labels"),
         *map(_hgb, ["DBLP", "ACM", "IMDB"]),
+        *(_heterophilous(name, "Pei et al. 2020") for name in _WEB_AND_FILMS),
+        *(_heterophilous(name, "Rozemberczki et al. 2021") for name in _WIKIPEDIA),
+        *map(_heterophilous, ["minesweeper", "tolokers", "questions"]),
+        *map(_heterophilous, ["roman_empire", "amazon_ratings"]),
         _ogb("ogbn-arxiv"),
         _ogb("ogbn-mag", "paper"),
     ]
 }
-# The OGB sets are large, and are fetched only when they are named.
-USUAL_SOURCES = [name for name, source in SOURCES.items() if source.loader != "OGB"]
+# The large OGB sets, and those that neither paper uses, are fetched only when they are named.
+USUAL_SOURCES = [name for name, s in SOURCES.items() if s.loader not in ("OGB", "Heterophilous")]
 BUILT_IN_CREDITS = {
     "Karate": "Zachary 1977",
 } | dict.fromkeys(["Digits", "DigitGraphs", "DigitPixels"], "Alpaydin and Kaynak 1998")

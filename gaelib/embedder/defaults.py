@@ -10,11 +10,8 @@ from gaelib.names import match
 from gaelib.tasks import TASKS, check_kind, usual_task
 
 FOR_VECTORS, FOR_LINKS, GENERAL = "hopgae", "pathgae", "maskgae"
-# The settings of a message-passing encoder and its batches. The first two defaults have none.
-_LAYERED = {
-    "encoder", "layers", "hidden_width", "heads", "input_dropout", "norm", "activation",
-    "plain_last", "embedding", "minibatch", "minibatch_above", "batch_nodes", "walk_steps",
-}  # fmt: skip
+# The first two sample their own batches.
+_SUBGRAPH_SETTINGS = {"minibatch", "minibatch_above", "batch_nodes", "walk_steps"}
 
 
 def choose(
@@ -30,7 +27,7 @@ def choose(
     if name or kind != SINGLE:
         return name or GENERAL, task
     name = FOR_LINKS if TASKS[task].trains_as == "link_prediction" else FOR_VECTORS
-    own = method_class(name).Settings.model_fields.keys() - _LAYERED
+    own = method_class(name).Settings.model_fields.keys() - _SUBGRAPH_SETTINGS
     asked = sorted(overrides.keys() & method_class(GENERAL).Settings.model_fields.keys() - own)
     if asked or preset != "tuned":
         reason = f"setting {asked[0]}" if asked else f"preset {preset}"

@@ -14,6 +14,7 @@ from torch_geometric.data import Data
 
 from gaelib.data.catalogue import COLLECTION, SINGLE, TYPED, recipe_name
 from gaelib.data.convert import as_graph
+from gaelib.data.encoding import encoding_of, with_encoding
 from gaelib.data.kinds import kind_of, size_of
 from gaelib.data.node_ids import node_index
 from gaelib.embedder import saving
@@ -84,6 +85,7 @@ class Embedder(Links, BaseEstimator):
         self.model_, self.history_ = train(recipe, data, self.seed, choose_device(self.device))
         named = self.model_.schema.features and "feature_names" in data
         self.feature_names_ = list(data.feature_names) if named else None
+        self.encoding_ = encoding_of(data) if named else None
         return self
 
     def transform(self, graph: Any, nodes: pd.DataFrame | None = None) -> Any:
@@ -136,6 +138,7 @@ class Embedder(Links, BaseEstimator):
             seed=self.seed,
             overrides={key: settings[key] for key in self.overrides},
             feature_names=self.feature_names_,
+            encoding=self.encoding_,
         )
 
     @classmethod
@@ -145,7 +148,7 @@ class Embedder(Links, BaseEstimator):
         # Taken from the checked recipe, so that refitting cannot import what a file names either.
         embedder.overrides = {k: v for k, v in model.recipe.settings if k in saved.overrides}
         embedder.model_, embedder.device = model.to(choose_device(device)), device
-        embedder.feature_names_ = saved.feature_names
+        embedder.feature_names_, embedder.encoding_ = saved.feature_names, saved.encoding
         return embedder
 
     def _view(self, data: Data, for_vectors: bool = False) -> Graph:
@@ -164,6 +167,7 @@ class Embedder(Links, BaseEstimator):
             if self.model_.kind != TYPED:
                 data.x = None
             return data
+        data = with_encoding(data, self.encoding_, names)
         if data.x is None:
             raise ValueError(f"The model was fitted on {width} features, but this graph has none.")
         if names and "feature_names" in data and list(data.feature_names) != names:

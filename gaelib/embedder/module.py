@@ -58,7 +58,7 @@ class FittedEncoder(nn.Module):
             scaler = model.inputs.scaler
             scaled = (x.to_dense() - scaler.shift) / scaler.scale
             graph = graph.with_x(torch.cat([scaled, dense(graph.x)[:, features:]], 1))
-        return self._encode(model.normalized(graph), batch)
+        return self._encode(model.admitted(graph), batch)
 
     def _encode(self, graph: Graph, batch: Tensor | None = None) -> Tensor:
         settings, z = self.model.recipe.settings, self.model.method.embed(graph)

@@ -11,6 +11,7 @@ import xxhash
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 import gaelib
+from gaelib.data.encoding import Encoding
 from gaelib.files import AnyPath, check_destination, damaged, replacing, write_text
 from gaelib.methods import METHODS
 from gaelib.methods.recipe import Recipe, validate
@@ -38,6 +39,7 @@ class Manifest(BaseModel):
     recipe: dict[str, Any]
     graph: Schema
     feature_names: list[str] | None
+    encoding: Encoding | None = None
     weights: str = Field(pattern=r"^weights-[0-9a-f]{16}\.safetensors$")
 
 
@@ -97,10 +99,10 @@ def load(folder: Path) -> tuple[Model, Manifest]:
     if not weights.is_file() or _weights_name(content := weights.read_bytes()) != weights.name:
         raise ValueError(f"{weights} is missing or damaged.")
     try:
-        settings = validate(manifest.method, manifest.recipe, from_file=True)
-        recipe = Recipe(
-            manifest.method, manifest.preset, manifest.source, manifest.variant, settings
-        )
+        built_in = manifest.method in METHODS.built_in
+        name = manifest.method if built_in else METHODS.find(manifest.method)
+        settings = validate(name, manifest.recipe, from_file=True)
+        recipe = Recipe(name, manifest.preset, manifest.source, manifest.variant, settings)
         with seeded(0, torch.device("cpu")):
             model = Model(recipe, manifest.graph)
         _restore(model, safetensors.torch.load(content), manifest.format)

@@ -5,11 +5,11 @@ from typing import Literal
 
 import torch
 import torch.nn.functional as F
-from pydantic import PositiveFloat, PositiveInt
+from pydantic import Field, PositiveFloat, PositiveInt
 from torch import Tensor, nn
 
 from gaelib.methods.base import NODE_TASKS, Method, Objective
-from gaelib.methods.settings import Settings
+from gaelib.methods.settings import Dropout, RunSettings
 from gaelib.nn.features import dropout
 from gaelib.nn.graph import Graph
 from gaelib.nn.hops import Hops
@@ -19,9 +19,10 @@ CODE_SHARE = 0.5
 AGREEING = 0.25  # as the features of neighbours in a citation graph do
 
 
-class HopGAESettings(Settings):
+class HopGAESettings(RunSettings):
     # None is 512 for a graph with features, and 256 for one without.
-    width: PositiveInt | None = None  # type: ignore[assignment]
+    width: int | None = Field(None, ge=2)
+    dropout: Dropout = 0.3
     walk_length: PositiveInt = 4
     tau: PositiveFloat = 0.6
     minibatch: Literal[False] = False  # it samples its own pairs, whatever the graph's size

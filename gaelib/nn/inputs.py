@@ -4,10 +4,12 @@ import logging
 
 import numpy as np
 import torch
+from pandas import MultiIndex
 from scipy.sparse import csr_array, hstack
 from torch import Tensor, nn
 from torch_geometric.data import Data
 
+from gaelib.data.node_ids import node_index
 from gaelib.nn.fitted_nodes import SECOND_SIDE, FittedNodes
 from gaelib.nn.graph import Edges, Graph
 from gaelib.nn.scaling import Scaler, WeightUnit
@@ -66,7 +68,10 @@ def sorted_edges(data: Data, unit: WeightUnit | None = None) -> Edges:
     """The edges of a graph that `gaelib.data.clean` has made undirected and sorted."""
     row, col = data.edge_index
     pattern = Pattern.from_sorted(row, col, (data.num_nodes, data.num_nodes))
-    return weighted_edges(pattern, (unit or WeightUnit())(data.edge_weight), symmetric=True)
+    unit = unit or WeightUnit()
+    # A model of format 1 was fitted by a reader that took fewer columns for weights.
+    unknown_then = not unit.fitted and getattr(data, "weight_by_new_rule", False)
+    return weighted_edges(pattern, None if unknown_then else unit(data.edge_weight), symmetric=True)
 
 
 def plain_schema(data: Data, degree_cap: int) -> Schema:
@@ -99,6 +104,11 @@ class Inputs(nn.Module):
     def check(self, data: Data) -> None:
         """Refuses a graph that would get meaningless vectors."""
         self.weights.check(data.edge_weight)
+        if not self.weights.fitted and "side" in data and isinstance(node_index(data), MultiIndex):
+            raise ValueError(
+                "This model is of format 1, for which an id in both columns is one node. "
+                "Read the graph with bipartite=False (--no-bipartite), or fit again."
+            )
         if not (self.featureless and self.nodes.fitted):
             return
         known = (self.nodes.find(data) >= 0).numpy()

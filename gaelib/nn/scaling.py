@@ -63,9 +63,13 @@ class WeightUnit(nn.Module):
         super().__init__()
         self.register_buffer("unit", torch.empty(0, dtype=torch.float64))
 
+    @property
+    def fitted(self) -> bool:
+        return len(self.unit) > 0
+
     def fit(self, weight: Tensor | None) -> None:
-        weighted = weight is not None and len(weight) > 0
-        self.unit = self.unit.new_tensor([float(weight.mean()) if weighted else 0])  # type: ignore[union-attr]
+        mean = 0 if weight is None or not len(weight) else float(weight.mean())
+        self.unit = self.unit.new_tensor([mean])
 
     def check(self, weight: Tensor | None) -> None:
         if weight is None and self.unit.any():
@@ -75,4 +79,4 @@ class WeightUnit(nn.Module):
         """None for a model that was fitted without weights, whatever this graph has."""
         if weight is None or (self.unit == 0).any():
             return None
-        return (weight / (self.unit.cpu() if len(self.unit) else weight.mean())).float()
+        return (weight / (self.unit.cpu() if self.fitted else weight.mean())).float()
