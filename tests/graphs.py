@@ -5,6 +5,7 @@ from torch_geometric.data import Data
 from torch_geometric.utils import to_undirected
 
 from gaelib.data.clean import clean
+from gaelib.methods import METHODS
 from gaelib.nn.graph import Edges, Graph
 from gaelib.nn.inputs import compress, sorted_edges
 
@@ -51,3 +52,8 @@ def assert_same(fast, plain, fast_inputs, plain_inputs=None, tolerance=1e-4):
     for one, other in zip(ours, theirs, strict=True):
         scale = other.abs().max().clamp(min=0.05)
         torch.testing.assert_close(one / scale, other / scale, **close)
+
+
+def taken_by(name, settings):
+    """Those of `settings` that the method has."""
+    return {key: settings[key] for key in settings.keys() & METHODS[name].Settings.model_fields}

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 import torch
 import torch.nn.functional as F
-from graphs import assert_same, communities, ring, view
+from graphs import assert_same, communities, ring, taken_by, view
 from torch.func import functional_call
 from torch_geometric.nn import ChebConv, GATConv
 
@@ -33,7 +33,7 @@ class TestEveryMethod:
     def test_runs_in_every_task_and_preset(self, name, graph, device):
         for preset in "paper", "tuned":
             runs = gaelib.benchmark(
-                NODE_TASKS, name, {"g": graph}, 1, preset, device=device, **SMALL
+                NODE_TASKS, name, {"g": graph}, 1, preset, device=device, **taken_by(name, SMALL)
             )
             assert set(runs["metric"]) == {"auc", "ap", "accuracy", "nmi", "ari"}
             assert runs["value"].between(-100, 100).all()
@@ -41,7 +41,9 @@ class TestEveryMethod:
 
     def test_a_seed_fixes_the_result_and_leaves_global_generators_alone(self, name, graph):
         def fit(seed):
-            return gaelib.Embedder(name, seed=seed, device="cpu", **SMALL).fit_transform(graph)
+            return gaelib.Embedder(
+                name, seed=seed, device="cpu", **taken_by(name, SMALL)
+            ).fit_transform(graph)
 
         first = fit(1)
         torch.rand(3), np.random.rand(3), random.random()
@@ -58,11 +60,11 @@ class TestEveryMethod:
         regular, tiny = ring(12), ring(3)
         regular.x = torch.ones(12, 4)
         for awkward in graph, regular, tiny:
-            model = gaelib.Embedder(name, scale_features=scale_features, **SMALL)
+            model = gaelib.Embedder(name, scale_features=scale_features, **taken_by(name, SMALL))
             assert np.isfinite(model.fit_transform(awkward)).all()
 
     def test_survives_saving_and_embeds_another_graph(self, name, graph, tmp_path, device):
-        model = gaelib.Embedder(name, device=device.type, **SMALL).fit(graph)
+        model = gaelib.Embedder(name, device=device.type, **taken_by(name, SMALL)).fit(graph)
         model.save(tmp_path)
         loaded, other = gaelib.Embedder.load(tmp_path, "cpu"), communities(120, seed=1)
         assert len(loaded.transform(other)) == 120

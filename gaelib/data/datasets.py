@@ -17,6 +17,7 @@ from filelock import FileLock
 
 from gaelib.data.builtin import BUILT_IN
 from gaelib.data.catalogue import NAMES, SOURCES, LoadedName, Source, data_root
+from gaelib.data.heterophilous import Heterophilous
 from gaelib.data.ogb import OGB
 from gaelib.names import match
 
@@ -37,9 +38,8 @@ def load(name: str) -> Any:
 
 
 def _load(source: Source) -> Any:
-    loader: Any = (
-        OGB if source.loader == "OGB" else getattr(torch_geometric.datasets, source.loader)
-    )
+    own = {"OGB": OGB, "Heterophilous": Heterophilous}
+    loader: Any = own.get(source.loader) or getattr(torch_geometric.datasets, source.loader)
     if source.missing_files() or not source.is_processed():
         data_root().mkdir(parents=True, exist_ok=True)
         with FileLock(data_root() / f".{source.name}.lock"):
