@@ -41,15 +41,17 @@ class HoldOut:
         split = LinkSplit.draw(data, seed)
         return cls(split.graph_with_validation, split.test, False, seed)
 
-    def compare(self, own: Recipe, k: int, device: torch.device) -> dict[str, Scores]:
-        """The scores of a model of the recipe `own`, and then those of each rival."""
+    def compare(
+        self, recipes: dict[str, Recipe], k: int, device: torch.device
+    ) -> dict[str, Scores]:
+        """The scores of a model of each recipe, and then those of the usual rivals."""
         rows: dict[str, Scores] = {}
         sources = everyone = first_side(self.graph)
-        rivals = [recipe(name, task="link_prediction") for name in RIVALS]
-        for name, each in zip(("model", *RIVALS), (own, *rivals)):
+        rivals = {name: recipe(name, task="link_prediction") for name in RIVALS}
+        for name, each in (recipes | rivals).items():
             model, _ = train(each, self.graph, self.seed, device)
             search = search_of(model, model.view(self.graph))
-            if each is own:
+            if not rows:  # the first model settles whose lists are scored
                 nodes = LISTS if isinstance(search, CandidateSearch) else self.graph.num_nodes
                 most = int(np.clip(LISTS**2 // nodes, FEWEST_LISTS, LISTS))
                 order = np.random.default_rng(self.seed).permutation(len(everyone))

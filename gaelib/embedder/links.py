@@ -86,7 +86,7 @@ class Links:
         """The hold-out, and the scores on it of this model and then of its rivals."""
         check_is_fitted(self)
         k, held = _check_length(k), HoldOut.draw(self._aligned(single_graph(graph)), self.seed)
-        return held, held.compare(self._link_recipe(), k, choose_device(self.device))
+        return held, held.compare({"model": self._link_recipe()}, k, choose_device(self.device))
 
     def _link_recipe(self: Any) -> Recipe:
         """The default for vectors has no decoder of links, so the default for links stands in."""
