@@ -1,15 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
-NOTEBOOKS ?= $(wildcard notebooks/*.ipynb notebooks/*/*.ipynb)
+TUTORIALS := $(wildcard notebooks/tutorials/*.ipynb)
+TABLES := $(filter-out notebooks/report.ipynb $(TUTORIALS),$(wildcard notebooks/*.ipynb notebooks/*/*.ipynb))
 
-.PHONY: run lab test lint notebooks report
+.PHONY: run lab test lint notebooks demos report docs
 
 # Reproduce every table on the built-in data.
 run: .venv/installed
 	$(BIN)/gaelib reproduce --profile demo --out out
 
 lab: .venv/installed
-	$(BIN)/jupyter lab --allow-root notebooks
+	$(BIN)/jupyter lab --allow-root --ServerApp.root_dir=. notebooks/tutorials/01_quickstart.ipynb
 
 test: .venv/installed-dev
 	$(BIN)/pytest --nbval --nbval-current-env tests notebooks
@@ -19,15 +20,22 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-# Refresh the outputs that are committed with the notebooks.
+# Refresh the committed outputs that are drawn from the shipped records. This trains nothing.
 notebooks: .venv/installed
-	$(BIN)/jupyter nbconvert --to notebook --execute --inplace \
-		--ExecutePreprocessor.record_timing=False --ExecutePreprocessor.store_widget_state=False \
-		$(NOTEBOOKS)
+	$(BIN)/python -m gaelib_papers.refresh $(or $(NOTEBOOKS),$(TABLES))
 
-# Write reports/README.md from the shipped records.
+# Refresh all committed outputs, with the demos and the tutorials.
+demos: .venv/installed
+	$(BIN)/python -m gaelib_papers.refresh --live $(or $(NOTEBOOKS),$(TABLES) $(TUTORIALS))
+
+# Execute the report's notebook, and write reports/README.md and the README's headline.
 report: .venv/installed
-	$(BIN)/python -m gaelib.report
+	$(BIN)/python -m gaelib_papers.refresh notebooks/report.ipynb
+	$(BIN)/python -m gaelib_papers.report
+
+# Build the manual and the API reference into site/.
+docs: .venv/installed-dev
+	$(BIN)/mkdocs build --strict
 
 .venv/installed: requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "gaelib needs Python 3.11 or later: make PYTHON=python3.11")'

@@ -8,6 +8,7 @@ from scipy.stats import gmean
 from gaelib.data.catalogue import NAMES, SINGLE, kind_of_name
 from gaelib.display.figures import style
 from gaelib.display.table import Entry, Table, frame_table
+from gaelib.display.titles import method_title
 from gaelib.methods import list_methods
 
 TIMED = {
@@ -36,11 +37,11 @@ def ratio_table(timings: pd.DataFrame, timed: str) -> Table:
     rows = []
     for (method, precision), part in timings.groupby(["method", "precision"], sort=False):
         entries = {
-            row.dataset: Entry(f"{row.ratio:.1f}×", (f"{row.baseline_ms:,.0f} / {row.ms:,.1f} ms",))
+            row.dataset: Entry(f"{row.ratio:.1f}×", f"{row.baseline_ms:,.0f} / {row.ms:,.1f} ms")
             for row in part.itertuples()
         }
         cells = [entries.get(name, Entry("–")) for name in datasets]
-        rows.append([Entry(f"{method}, {precision}"), *cells])
+        rows.append([Entry(method_title(str(method)), str(precision)), *cells])
     caption = f"Speed-up of {TIMED[timed]}, with the baseline's time and ours."
     return Table(caption, ["method", *datasets], rows, timings.drop(columns="versions"))
 
@@ -63,3 +64,13 @@ def ratio_figure(timings: pd.DataFrame) -> Figure:
         axes = sns.barplot(with_ratios(timings), ax=figure.subplots(), **bars)
         axes.set(xlabel="", ylabel="times the baseline's speed")
     return figure
+
+
+def headline(timings: pd.DataFrame) -> str:
+    summary = summary_table(timings).data.query("device == 'cpu' and timed == 'fit'")
+    (row,) = summary[summary["methods"] == "gae, maskgae, lrgae7"].itertuples()
+    return (
+        f"On two CPU cores, a training step of GAE, MaskGAE or lrGAE 7 is {row.speedup:.1f} times "
+        f"as fast as in plain PyG. That is the geometric mean over seven data sets, of ratios from "
+        f"{row.lowest:.1f} to {row.highest:.1f}."
+    )

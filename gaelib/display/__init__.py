@@ -1,6 +1,6 @@
 """Tables, figures and sentences, computed from the frames that `benchmark` and `results` return."""
 
-from gaelib.display.comparisons import comparison_table, finding
+from gaelib.display.comparisons import answers, comparison_table, finding
 from gaelib.display.figures import (
     curves_figure,
     embedding_figure,
@@ -14,6 +14,7 @@ from gaelib.display.table import Table, frame_table
 
 __all__ = [
     "Table",
+    "answers",
     "comparison_table",
     "curves_figure",
     "embedding_figure",

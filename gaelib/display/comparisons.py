@@ -7,12 +7,13 @@ import pandas as pd
 
 from gaelib.data.catalogue import NAMES
 from gaelib.display.table import GREEN, RED, Entry, Mark, Table, as_markdown, pivot
-from gaelib.display.titles import column_titles, listing, method_title
+from gaelib.display.titles import column_titles, listing, method_title, method_titles
 from gaelib.experiments.compare import (
     COLUMN,
     FEWEST_SEEDS,
     compare,
     current,
+    recorded_name,
     seed_list,
 )
 
@@ -27,6 +28,8 @@ def differences(
 ) -> pd.DataFrame:
     """`compare` for each pair whose two sides share a seed, with its `first` and `second`."""
     runs, keys = current(runs), [*COLUMN, "seed"]
+    if by == "method":
+        pairs = [(recorded_name(a, runs[by]), recorded_name(b, runs[by])) for a, b in pairs]
     parts = [
         compare(runs, first, second, by).assign(first=first, second=second)
         for first, second in pairs
@@ -45,14 +48,17 @@ def interval(row: Any) -> str:
     return f"{bounds}seed{'s' * (row.n > 1)} {seed_list(row.seeds)}"
 
 
-def comparison_table(runs: pd.DataFrame, pairs: list[tuple[str, str]], by: str = "method") -> Table:
+def comparison_table(
+    runs: pd.DataFrame, pairs: Iterable[tuple[str, str]], by: str = "method"
+) -> Table:
     """A row for each pair, with its difference, interval and seeds on each data set."""
     found = differences(runs, pairs, by)
     entries = [
         Entry(f"{row.difference:+.1f}", interval(row), marks=_MARKS.get(row.verdict, ()))
         for row in found.itertuples()
     ]
-    rows = found["first"].map(method_title) + " minus " + found["second"].map(method_title)
+    titles = method_titles(pd.concat([found["first"], found["second"]], ignore_index=True))
+    rows = titles[: len(found)] + " minus " + titles[len(found) :].reset_index(drop=True)
     caption = (
         "Differences in points over paired seeds, with their 95% intervals. A mark needs three "
         "seeds, and an interval that leaves out zero."
@@ -76,3 +82,8 @@ def finding(runs: pd.DataFrame, first: str, second: str, by: str = "method") -> 
         if verdict in set(found["verdict"])
     ]
     return as_markdown(f"Against {second}, {first} is {'; '.join(clauses)}.")
+
+
+def answers(runs: pd.DataFrame, questions: dict[str, tuple[str, str]]) -> list[str]:
+    """Each question in bold, with the `finding` on its pair of methods."""
+    return [f"**{question}** {finding(runs, *pair)}" for question, pair in questions.items()]

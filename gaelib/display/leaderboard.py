@@ -1,14 +1,15 @@
 """A user's runs among the shipped ones."""
 
 from collections.abc import Iterable
+from typing import Any
 
 import pandas as pd
 
 from gaelib.display.comparisons import differences, interval
 from gaelib.display.scores import RANKS, rankable, score_entries, summarise, what_is_shown
 from gaelib.display.table import GREEN, RED, Mark, Table, pivot
-from gaelib.display.titles import column_titles, counted, method_title, row_titles
-from gaelib.experiments.compare import COLUMN, current
+from gaelib.display.titles import column_titles, counted, row_titles
+from gaelib.experiments.compare import COLUMN, current, recorded_name
 from gaelib.experiments.records import results
 from gaelib.methods import METHODS
 from gaelib.names import match
@@ -17,7 +18,7 @@ from gaelib.recipes import PRESETS
 
 def leaderboard(
     runs: pd.DataFrame,
-    reference: str | None = None,
+    reference: Any = None,
     methods: Iterable[str] | None = None,
     shipped: pd.DataFrame | None = None,
 ) -> Table:
@@ -82,12 +83,12 @@ def _rivals(runs: pd.DataFrame, shipped: pd.DataFrame) -> pd.DataFrame:
     return rivals.merge(presets.drop_duplicates("method")[["method", "preset"]])
 
 
-def _reference(runs: pd.DataFrame, name: str | None) -> str:
+def _reference(runs: pd.DataFrame, name: Any) -> str:
     if name is None:
         return [*runs.loc[~runs["method"].isin(METHODS.built_in), "row"], *runs["row"]][0]
     firsts = runs.drop_duplicates("method")
     rows = dict(zip(firsts["method"], firsts["row"])) | {row: row for row in runs["row"]}
-    return rows[match("reference", name if name in rows else method_title(name), rows)]
+    return rows[match("reference", recorded_name(name, runs["method"]), rows)]
 
 
 def _best_first(cells: pd.DataFrame, runs: pd.DataFrame) -> pd.DataFrame:

@@ -8,6 +8,7 @@ from gaelib.display.table import Entry, Table, pivot
 from gaelib.display.titles import column_titles, counted, method_title, metric_title, row_titles
 from gaelib.experiments.compare import COLUMN, current
 from gaelib.methods import METHODS
+from gaelib.methods.recipe import method_class
 from gaelib.tasks import TASKS
 
 KEYS = ["task", "method", "dataset", "metric"]
@@ -81,7 +82,7 @@ def scores_table(runs: pd.DataFrame, caption: str = "", methods: Iterable[str] =
     caption = f"{caption} {what_is_shown(cells)} {RANKS}".strip()
     table = pivot(row_titles(cells), column_titles(cells), entries, caption, cells)
     for name in sorted(set(methods) & METHODS.keys() - set(cells["method"])):
-        if not any(TASKS[task].suits(METHODS[name]) for task in cells["task"]):
+        if not any(TASKS[task].suits(method_class(name)) for task in cells["task"]):
             gaps = [Entry("not applicable")] * len(table.header[1:])
             table.rows.append([Entry(method_title(name)), *gaps])
     return table

@@ -8,6 +8,7 @@ import pandas as pd
 from jinja2 import Environment, PackageLoader
 
 from gaelib.files import write_text
+from gaelib.output import FORMULA
 
 _TEMPLATES = Environment(
     loader=PackageLoader("gaelib.display"), autoescape=True, trim_blocks=True, lstrip_blocks=True
@@ -62,7 +63,7 @@ def _latex(text: str) -> str:
 
 def _inert(value: object) -> object:
     """A spreadsheet would run text that starts like a formula."""
-    return f"'{value}" if isinstance(value, str) and re.match(r"[=+\-@\t\r]", value) else value
+    return f"'{value}" if isinstance(value, str) and re.match(FORMULA, value) else value
 
 
 @dataclass

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-from gaelib.experiments.compare import COLUMN
+from gaelib.experiments.compare import COLUMN, short_name
 
 _PUBLISHED = (
     "MLP GCN GAT RGCN HAN HGT SHGN DGI GMI GRACE GCA MVGRL BGRL SUGRL VGAE ARGA ARVGA MGAE GAE_f "
@@ -34,7 +34,15 @@ _METRICS = {name.lower(): name for name in ("AUC", "AP", "NMI", "ARI", "MRR")} |
 
 
 def method_title(name: str) -> str:
-    return _METHODS.get(name, name)
+    """The published name, or the name of a user's class without its module."""
+    return _METHODS.get(name) or short_name(name)
+
+
+def method_titles(names: pd.Series) -> pd.Series:
+    """A user's class keeps its module where another method has the same title."""
+    titles = names.map(method_title)
+    shared = names.groupby(titles).transform("nunique") > 1
+    return titles.mask(shared & ~names.isin(_METHODS), names)
 
 
 def metric_title(name: str) -> str:
@@ -53,7 +61,7 @@ def column_titles(cells: pd.DataFrame) -> pd.Series:
 
 def row_titles(cells: pd.DataFrame) -> pd.Series:
     """The method, with its preset or variant where that is needed to tell rows apart."""
-    titles = cells["method"].map(method_title)
+    titles = method_titles(cells["method"])
     for key in "preset", "variant":
         counts = (
             cells[key].groupby([titles, *(cells[name] for name in COLUMN)]).transform("nunique")

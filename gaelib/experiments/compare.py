@@ -1,11 +1,13 @@
 """The difference between two methods, over paired seeds."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy import stats
 
+from gaelib.methods import METHODS
 from gaelib.names import unknown
 
 COLUMN = ["task", "dataset", "metric"]
@@ -17,21 +19,36 @@ def current(runs: pd.DataFrame) -> pd.DataFrame:
     return runs[runs["current"].ne(False)] if "current" in runs else runs
 
 
+def short_name(method: str) -> str:
+    """A class is recorded as `module:Class`, and known to its author as `Class`."""
+    return method.rpartition(":")[2].rpartition("<locals>.")[2]
+
+
+def recorded_name(name: Any, known: Iterable[str]) -> str:
+    """The one of `known` that is `name`, or the class that it is or names."""
+    known, name = set(known), name if isinstance(name, str) else METHODS.adopt(name)
+    fitting = [each for each in known if short_name(each) == name]
+    return fitting[0] if len(fitting) == 1 and name not in known else name
+
+
 def seed_list(seeds: Sequence[int]) -> str:
     in_a_row = len(seeds) > 2 and list(seeds) == list(range(seeds[0], seeds[0] + len(seeds)))
     return f"{seeds[0]} to {seeds[-1]}" if in_a_row else ",".join(map(str, seeds))
 
 
 def compare(
-    runs: pd.DataFrame, first: str, second: str, by: str = "method", confidence: float = 0.95
+    runs: pd.DataFrame, first: Any, second: Any, by: str = "method", confidence: float = 0.95
 ) -> pd.DataFrame:
     """`first` minus `second` in `value`, for each task, data set and metric.
 
     Runs are paired by seed, so both sides had the same split, and `seeds` lists those that they
     share. `low` and `high` bound Student's interval. `verdict` is "better" or "worse" only where
     that leaves out 0 and there are three seeds or more; otherwise it is "unclear". `by` is the
-    column that the two names come from, such as "variant" or "preset".
+    column that the two names come from, such as "variant" or "preset". A method of your own may be
+    given as its class, or by the class's name.
     """
+    if by == "method":
+        first, second = (recorded_name(name, runs[by]) for name in (first, second))
     sides = []
     for name in first, second:
         if name not in set(runs[by]):

@@ -13,8 +13,7 @@ import nbformat
 import papermill
 from jupyter_client.manager import KernelManager
 
-from gaelib.data.catalogue import NAMES
-from gaelib.experiments.grid import check_settings, resolve_seeds
+from gaelib.experiments.grid import _resolve_datasets, check_settings, resolve_seeds
 from gaelib.experiments.workers import Workers
 from gaelib.files import NOTEBOOKS
 from gaelib.methods import list_methods
@@ -148,10 +147,8 @@ def _checked(parameters: dict[str, Any]) -> dict[str, Any]:
         if key in given:
             given[key] = match(key, given[key], known)
     if "datasets" in given:
-        given["datasets"] = [
-            name if Path(name).expanduser().is_file() else match("data set", name, NAMES)
-            for name in parse_list(given["datasets"])
-        ]
+        grid = _resolve_datasets(parse_list(given["datasets"]))
+        given["datasets"] = [dataset.name for dataset in grid]
     if "methods" in given:
         given["methods"] = parse_list(given["methods"])
     check_settings(given.get("methods") or list_methods(), given.get("settings", {}))

@@ -1,6 +1,6 @@
 """What is particular to the lrGAE and colaGAE papers: quoted figures, verdicts, and the report."""
 
-from gaelib_papers.claims import Claim, ablation_figure, claims_summary, claims_table
+from gaelib_papers.claims import Claim, claims_summary, show_claims
 from gaelib_papers.tables import PaperTable, all_tables, optimism
 from gaelib_papers.verdicts import published
 
@@ -15,10 +15,9 @@ __all__ = [
     "BOTTLENECK",
     "Claim",
     "PaperTable",
-    "ablation_figure",
     "all_tables",
     "claims_summary",
-    "claims_table",
     "optimism",
     "published",
+    "show_claims",
 ]

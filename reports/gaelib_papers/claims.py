@@ -12,6 +12,7 @@ from gaelib.display.figures import one_legend, panels, style
 from gaelib.display.table import GREEN, RED, Entry, Mark, Table
 from gaelib.display.titles import counted, listing, method_title
 from gaelib.experiments.compare import FEWEST_SEEDS
+from gaelib.notebook import Page
 
 MARKS = {
     "supported": (Mark("✓", "the intervals are above zero", GREEN),),
@@ -109,3 +110,13 @@ def ablation_figure(runs: pd.DataFrame) -> Figure:
         figure.axes[0].set_ylabel("accuracy")
         one_legend(figure)
     return figure
+
+
+def show_claims(page: Page, runs: pd.DataFrame, claims: list[Claim], label: str) -> Table:
+    """The figure of an ablation's options, and the table of its claims."""
+    table = claims_table(runs, claims)
+    if len(runs):
+        caption = "Each option's mean and standard deviation, over the seeds that all options have."
+        page.show(ablation_figure(runs), label, caption)
+        page.show(table, label)
+    return table

@@ -2,89 +2,87 @@
 
 import pandas as pd
 import seaborn as sns
-from gaelib.reporting.figures import style
-from gaelib.reporting.scores import METRICS, PAPERS, frame_table
-from gaelib.reporting.table import Table
-from gaelib.reporting.verdicts import VERDICTS, against_published, published, summarise
 from matplotlib.figure import Figure
 
-from gaelib.experiments.compare import COLUMN
+from gaelib.display import Table, frame_table, style
+from gaelib.display.figures import one_legend, panels
+from gaelib.display.titles import method_title, metric_title
+from gaelib.experiments.compare import COLUMN, FEWEST_SEEDS, current
 from gaelib.methods import FLOORS, supervised_methods
+from gaelib_papers.tables import PaperTable
+from gaelib_papers.verdicts import PAPERS, VERDICTS, published
 
-SHARED_SEEDS = 3
 
-
-def all_cells(runs: pd.DataFrame) -> pd.DataFrame:
+def all_cells(tables: list[PaperTable]) -> pd.DataFrame:
     """Every cell that a paper has, with its verdict."""
-    tables = published()[["paper", "table"]].drop_duplicates().itertuples(index=False)
-    parts = [
-        against_published(runs, paper, table).assign(table=f"{PAPERS[paper]} {table}")
-        for paper, table in tables
-    ]
+    parts = [each.cells.assign(table=f"{PAPERS[each.paper]} {each.number}") for each in tables]
     return pd.concat(parts, ignore_index=True).dropna(subset="note")
 
 
 def verdict_counts(cells: pd.DataFrame) -> Table:
-    counts = pd.crosstab(cells["table"], cells["verdict"]).loc[cells["table"].unique()]
-    counts = counts[[verdict for verdict in VERDICTS if verdict in counts]]
+    cells = cells.dropna(subset="published")
+    verdicts = cells["verdict"].mask(cells["provisional"], "provisional")
+    verdicts = verdicts.mask((verdicts == "below") & ~cells["authors"], "below with our settings")
+    counts = pd.crosstab(cells["table"], verdicts).loc[cells["table"].unique()]
+    order = [
+        *VERDICTS[:2],
+        "below",
+        VERDICTS[2],
+        "below with our settings",
+        "provisional",
+        "not run",
+    ]
+    counts = counts.reindex(columns=order, fill_value=0)
     counts.loc["all"] = counts.sum()
-    return frame_table(counts.reset_index(), "The number of cells with each verdict, by table.")
+    return frame_table(counts.reset_index(), "The number of quoted figures with each verdict.")
+
+
+def _plain(runs: pd.DataFrame) -> pd.DataFrame:
+    return current(runs[runs["variant"] == ""])
 
 
 def best_against_best(runs: pd.DataFrame) -> Table:
-    """In each column, the `tuned` method that is best on validation beside the best quoted row."""
-    runs = runs[runs["task"].isin(["link_prediction", "node_classification"])]
-    runs = runs[(runs["preset"] == "tuned") & (runs["variant"] == "")]
+    """In each column, the recipe that is best on validation beside the best quoted row."""
+    runs = _plain(runs[runs["task"].isin(["link_prediction", "node_classification"])])
     runs = runs[~runs["method"].isin([*FLOORS, *supervised_methods()])]
     # Splits differ by seed, so methods are ranked on the seeds that they all have.
-    shared = runs["validation"].where(runs["seed"] < SHARED_SEEDS)
-    groups = runs.assign(validation=shared).groupby([*COLUMN, "method"], as_index=False)
+    shared = runs["validation"].where(runs["seed"] < FEWEST_SEEDS)
+    groups = runs.assign(validation=shared).groupby([*COLUMN, "method", "preset"], as_index=False)
     means = groups.agg(
         ranked=("validation", "count"), validation=("validation", "mean"),
-        n=("seed", "size"), value=("value", "mean"), std=("value", "std"),
+        seeds=("seed", "size"), ours=("value", "mean"),
     )  # fmt: skip
-    means = means[means.pop("ranked") == SHARED_SEEDS].sort_values("validation", kind="stable")
-    ours = means.drop_duplicates(COLUMN, keep="last")
+    means = means[means.pop("ranked") == FEWEST_SEEDS].sort_values("validation", kind="stable")
     quoted = published().dropna(subset="mean")
-    quoted = quoted[quoted["task"].isin(runs["task"]) & ~quoted["dataset"].str.startswith("ogbn")]
     best = quoted.loc[quoted.groupby(COLUMN, sort=False)["mean"].idxmax()]
     best = best.rename(columns={"method": "quoted method", "mean": "quoted"})
-    both = best[[*COLUMN, "quoted method", "quoted"]].merge(ours, how="left")
-    both["matched"] = (both["value"].round(1) >= both["quoted"].round(1)).map(
-        {True: "yes", False: "no"}
+    both = best[[*COLUMN, "quoted method", "quoted"]].merge(
+        means.drop_duplicates(COLUMN, keep="last")
     )
-    caption = f"We match or beat {(both['matched'] == 'yes').sum()} of the {len(both)} columns."
-    both = both.astype({"n": "Int64"}).replace({"metric": METRICS})
-    return frame_table(both.drop(columns="validation"), caption)
-
-
-def optimism(runs: pd.DataFrame) -> Table:
-    """What the released lrGAE scripts' way of reading a run adds, on that paper's settings."""
-    runs = runs[(runs["preset"] == "paper") & (runs["variant"] == "")]
-    quoted = published("lrgae")[["task", "method", "metric"]].drop_duplicates()
-    cells = summarise(runs[~runs["method"].isin(supervised_methods())].merge(quoted))
-    gains = (cells["optimistic"] - cells["value"]).groupby(
-        [cells["task"], cells["metric"].replace(METRICS)]
-    )
-    table = gains.agg(cells="size", mean="mean", largest="max").reset_index()
-    return frame_table(table, "Optimistic minus value, in points, over the cells of each task.", 2)
+    matched = (both["ours"].round(1) >= both["quoted"].round(1)).sum()
+    for column in "method", "quoted method":
+        both[column] = both[column].map(method_title)
+    both["metric"] = both["metric"].map(metric_title)
+    caption = f"We match or beat {matched} of the {len(both)} columns that have three seeds."
+    return frame_table(both.drop(columns=["task", "validation"]), caption)
 
 
 def cost_figure(runs: pd.DataFrame, dataset: str = "Cora") -> Figure:
-    """Node classification accuracy against the time of a run on one CPU thread."""
-    runs = runs[(runs["task"] == "node_classification") & (runs["dataset"] == dataset)]
-    runs = runs[(runs["variant"] == "") & (runs["device"] == "cpu")]
-    runs = runs[~runs["method"].str.contains("[", regex=False)]
+    """Node classification accuracy beside the time of a run, for the methods near the best."""
+    runs = _plain(runs[(runs["task"] == "node_classification") & (runs["dataset"] == dataset)])
+    runs = runs[(runs["device"] == "cpu") & ~runs["method"].str.contains("[", regex=False)]
     means = runs.groupby(["method", "preset"], as_index=False)[["seconds", "value"]].mean()
     means = means[means["value"] > means["value"].max() - 6].sort_values("value", ascending=False)
-    figure = Figure(figsize=(8, 5.5), dpi=90, layout="constrained")
+    means["method"] = means["method"].map(method_title)
+    titles = [f"Node accuracy on {dataset}", "Seconds for a run on one CPU thread"]
     with style():
-        accuracy, time = figure.subplots(1, 2, sharey=True)
-        for axes, column in (accuracy, "value"), (time, "seconds"):
-            dots = {"hue": "preset", "palette": "colorblind", "legend": axes is accuracy}
+        figure, grid = panels(titles, 1 + 0.22 * means["method"].nunique(), sharey=True)
+        for axes, column in zip(grid.values(), ["value", "seconds"]):
+            dots = {"hue": "preset", "palette": "colorblind"} if len(means) else {}
             sns.scatterplot(means, x=column, y="method", ax=axes, **dots)
-        accuracy.set(xlabel="accuracy", ylabel="")
-        time.set(xlabel="seconds for a run on one CPU thread", xscale="log")
-        time.xaxis.set_major_formatter("{x:g}")
-        figure.suptitle(f"Node classification on {dataset}: within 6 points of the best")
+            axes.set(xlabel="", ylabel="")
+        axes.set(xscale="log", xlim=None if len(means) else (1, 10))
+        axes.xaxis.set_major_formatter("{x:g}")
+        axes.xaxis.set_minor_formatter("")
+        one_legend(figure)
     return figure

@@ -6,27 +6,28 @@ from typing import Any
 
 import pandas as pd
 
-from gaelib.data.catalogue import COLLECTION, SINGLE, TYPED, kind_of_name
+from gaelib.data.catalogue import COLLECTION, SINGLE, TYPED
 from gaelib.data.datasets import load
 from gaelib.display.table import Table, frame_table
+from gaelib.experiments.grid import _resolve_datasets
 
 
 def measure(names: list[str]) -> pd.DataFrame:
     """Edges are counted as PyG stores them. A collection's nodes and edges are means per graph."""
     counters = {SINGLE: _single, COLLECTION: _collection, TYPED: _typed}
-    rows = [
-        {"dataset": graph.name} | counters[kind_of_name(graph.name)](graph)
-        for graph in map(load, names)
-    ]
+    rows = []
+    for dataset in _resolve_datasets(names):
+        graph = load(dataset.name) if dataset.own is None else dataset.own
+        rows.append({"dataset": dataset.name} | counters[dataset.kind](graph))
     return pd.DataFrame(rows)
 
 
 def _single(graph: Any) -> dict[str, float]:
+    sizes = {"nodes": graph.num_nodes, "edges": graph.num_edges, "features": graph.num_features}
+    if graph.x is None or graph.y is None:
+        return sizes
     source, target = graph.y[graph.edge_index]
-    return {
-        "nodes": graph.num_nodes,
-        "edges": graph.num_edges,
-        "features": graph.num_features,
+    return sizes | {
         "classes": len(graph.y.unique()),
         "non-zero features %": 100 * int(graph.x.count_nonzero()) / graph.x.numel(),
         "homophily %": 100 * int((source == target).sum()) / graph.num_edges,
@@ -52,6 +53,11 @@ def _typed(graph: Any) -> dict[str, float]:
         "node types": len(graph.node_types),
         "relations": len(graph.edge_types),
     }
+
+
+def measured() -> pd.DataFrame:
+    """What `measure` gave for the benchmark data sets."""
+    return pd.read_csv(Path(__file__).with_name("datasets.csv"))
 
 
 def quoted() -> pd.DataFrame:

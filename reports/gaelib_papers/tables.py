@@ -26,6 +26,8 @@ from gaelib_papers.verdicts import (
     verdict,
 )
 
+POINT = " Point at a cell for its seeds and recipe."
+
 
 class PaperTable:
     """`runs` are those that fill it, and `cells` has a row, with a verdict, for each cell."""
@@ -56,8 +58,9 @@ class PaperTable:
         cells["provisional"] = cells["verdict"].isin(MARKS) & (cells["n"] < FEWEST_SEEDS)
         return cells.fillna({"copied_from": "", "preset": "", "variant": ""})
 
-    def table(self) -> Table:
-        return _table(self.cells, f"{self.title}, from the shipped records.")
+    def table(self, tips: bool = True) -> Table:
+        """Without `tips` the caption does not mention the tooltips, which Markdown lacks."""
+        return _table(self.cells, f"{self.title}, from the shipped records.", POINT * tips)
 
     def beside(self, runs: pd.DataFrame, methods: Iterable[str] = ()) -> Table:
         """Any runs, with the quoted figure and the verdict in each cell that the paper has."""
@@ -122,6 +125,8 @@ def tally(cells: pd.DataFrame) -> str:
     ours = firm.loc[~firm["authors"], "verdict"]
     outcomes = {"reproduced": "reproduced", "protocol": "reached only by the optimistic reading"}
     outcomes["below"] = "below"
+    if (cells["verdict"] == "not run").all():
+        return f"None of the {len(cells)} quoted figures has been run yet."
     text = f"Of {len(cells)} quoted figures, {counts.sum() or 'none'} "
     text += f"{'has' if counts.sum() < 2 else 'have'} three seeds or more at the authors' settings"
     if counts.sum():
@@ -135,7 +140,7 @@ def tally(cells: pd.DataFrame) -> str:
     return f"{text}. Of the rest, {others}." if others else f"{text}."
 
 
-def _table(cells: pd.DataFrame, caption: str) -> Table:
+def _table(cells: pd.DataFrame, caption: str, hint: str = POINT) -> Table:
     entries = score_entries(cells)
     for entry, cell in zip(entries, cells.itertuples()):
         tips = [entry.tip, f"optimistic {cell.optimistic:.1f}", cell.verdict]
@@ -152,7 +157,7 @@ def _table(cells: pd.DataFrame, caption: str) -> Table:
         entry.tip = "\n".join(tips)
         if cell.verdict in MARKS:
             entry.marks = (MARKS[cell.verdict], *[PROVISIONAL] * cell.provisional)
-    caption = f"{caption} {what_is_shown(cells)} Point at a cell for its seeds and recipe."
+    caption = f"{caption} {what_is_shown(cells)}{hint}"
     if sources := [*cells.loc[cells["copied_from"] != "", "copied_from"].unique()]:
         caption += f" † The paper's figure is a copy of one in {listing(sources)}."
     return pivot(row_titles(cells), column_titles(cells), entries, caption, cells)
