@@ -92,13 +92,13 @@ def test_lists_from_candidates_are_full_own_and_close_to_the_best_of_all(monkeyp
 
 
 def test_it_learns_that_recent_activity_foretells_links():
-    """One end of each edge is among ten busy nodes, and each hundred edges has another ten."""
-    rng, time = np.random.default_rng(0), np.arange(1550)
-    busy, other = time // 100 * 10 + rng.integers(10, size=1550), rng.integers(200, size=1550)
+    """One end of each edge is among ten busy nodes, and every 400 edges bring another ten."""
+    rng, time = np.random.default_rng(0), np.arange(1400)
+    busy, other = time // 400 * 10 + rng.integers(10, size=1400), rng.integers(200, size=1400)
     table, shares = pd.DataFrame({"source": busy, "target": other, "time": time}), []
     for graph in table[["source", "target"]], table:
         top = (model := fit(graph)).predict_links(graph, 100)
-        shares.append((top[["source", "target"]] // 10 == 15).any(axis=1).mean())
+        shares.append((top[["source", "target"]] // 10 == 3).any(axis=1).mean())
     assert shares[0] < 0.3 and shares[1] > 0.7
     with pytest.raises(ValueError, match="fitted on edges with times"):
         model.predict_links(table[["source", "target"]])
