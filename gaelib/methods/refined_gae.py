@@ -9,7 +9,7 @@ from pydantic import NonNegativeFloat, PositiveInt
 from torch import Tensor, nn
 from torch.nn.utils import clip_grad_norm_
 
-from gaelib.methods.base import Method, Objective
+from gaelib.methods.base import Method, Objective, Scorer
 from gaelib.methods.settings import Dropout, RunSettings
 from gaelib.nn.features import dense, dropout
 from gaelib.nn.graph import Graph
@@ -85,6 +85,17 @@ class RefinedGAE(Method):
 
     def embed(self, graph: Graph) -> Tensor:
         return self.encoder(graph)
+
+    def link_scorer(self, graph: Graph) -> Scorer:
+        """The decoder is symmetric, and too costly to run on both orders of a pair."""
+        z = self.embed(graph)
+
+        @torch.no_grad()
+        def score(pairs: Tensor) -> Tensor:
+            parts = pairs.to(z.device).split(4096, 1)
+            return torch.cat([self.edge_decoder(z[u], z[v]) for u, v in parts]).cpu()
+
+        return score
 
     def objectives(self) -> list[Objective]:
         s = self.settings

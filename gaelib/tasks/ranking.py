@@ -8,6 +8,7 @@ import torch.nn.functional as F
 from torch import Tensor
 from torch_geometric.data import Data
 
+from gaelib.data.clean import graph_fingerprint
 from gaelib.methods.base import Scorer
 from gaelib.model import Model
 from gaelib.nn.features import dense, index_rows
@@ -21,6 +22,8 @@ NEGATIVES_PER_END = 250
 HITS = 1, 3, 10, 20, 50, 100
 TELEPORT, PAGERANK_STEPS = 0.15, 40
 _BLOCK_CELLS = 1 << 20
+# A benchmark runs all its methods on one split before it takes the next.
+_LAST_DRAWN: dict[tuple, tuple[Tensor, Tensor]] = {}
 
 
 @dataclass
@@ -40,11 +43,15 @@ class RankingSplit(LinkSplit):
     @cached_property
     def negatives(self) -> tuple[Tensor, Tensor]:
         """Those of the validation edges, and those of the test edges."""
-        generator = torch.Generator().manual_seed(self.seed)
-        return (
-            hard_negatives(self.graph, self.graph, self.validation.edges, generator),
-            hard_negatives(self.graph, self.graph_with_validation, self.test.edges, generator),
-        )
+        key = graph_fingerprint(self.graph), self.fingerprint, self.seed
+        if key not in _LAST_DRAWN:
+            generator = torch.Generator().manual_seed(self.seed)
+            _LAST_DRAWN.clear()
+            _LAST_DRAWN[key] = (
+                hard_negatives(self.graph, self.graph, self.validation.edges, generator),
+                hard_negatives(self.graph, self.graph_with_validation, self.test.edges, generator),
+            )
+        return _LAST_DRAWN[key]
 
 
 def rank_scores(scorer: Scorer, edges: Tensor, negatives: Tensor) -> Scores:
@@ -52,7 +59,10 @@ def rank_scores(scorer: Scorer, edges: Tensor, negatives: Tensor) -> Scores:
     real = negatives >= 0
     ends = edges[:, :, None].expand_as(negatives)
     pairs = torch.cat([edges, torch.stack([ends[real], negatives[real]])], 1)
-    scores, others = scorer(pairs), torch.full(negatives.shape, -torch.inf)
+    nodes = int(pairs.max()) + 1
+    keys, places = (pairs.amin(0) * nodes + pairs.amax(0)).unique(return_inverse=True)
+    scores = scorer(torch.stack([keys // nodes, keys % nodes]))[places]  # each pair once
+    others = torch.full(negatives.shape, -torch.inf)
     own, others[real] = scores[: edges.shape[1], None], scores[edges.shape[1] :].float()
     rank = 1 + ((others > own).sum((0, 2)) + (others >= own).sum((0, 2))).double() / 2
     hits = {f"hits@{k}": 100 * float((rank <= k).double().mean()) for k in HITS}
