@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterable
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,6 +13,7 @@ if TYPE_CHECKING:
     from torch_geometric.data import Data
 
 SUFFIXES = (".csv", ".tsv", ".parquet")
+PART_ROWS = 1 << 16
 # A spreadsheet runs a cell that starts with "=", and reads one that starts with "+", "-" or "@" as
 # a formula too. Those can do more than show a wrong name only with a call, a link or an operator.
 FORMULA = r"\s*(?:=|[+\-@](?s:.*)[(|!*/^&=<>]|[+\-][^+\-]+[+]|-[\d.]+-)"
@@ -36,14 +38,23 @@ def write_table(
     check_output(path := Path(path), inputs)
     exact = path.suffix.lower() == ".parquet"
     columns = {str(name): _column(values) for name, values in frame.items()}
-    table = pa.table(columns if exact else _without_formulas(columns, path))
+    columns = columns if exact else _without_formulas(columns, path)
+    # Arrow copies what it writes, so a large table goes in parts.
+    parts = (
+        pa.table({name: values[start : start + PART_ROWS] for name, values in columns.items()})
+        for start in range(0, max(len(frame), 1), PART_ROWS)
+    )
+    first = next(parts)
     with replacing(path) as scratch:
         if exact:
-            pyarrow.parquet.write_table(table, scratch, use_dictionary=False)
+            writer = pyarrow.parquet.ParquetWriter(scratch, first.schema, use_dictionary=False)
         else:
             delimiter = "\t" if path.suffix.lower() == ".tsv" else ","
             options = pyarrow.csv.WriteOptions(delimiter=delimiter, quoting_header="none")
-            pyarrow.csv.write_csv(table, scratch, options)
+            writer = pyarrow.csv.CSVWriter(scratch, first.schema, write_options=options)
+        with writer:
+            for part in chain([first], parts):
+                writer.write_table(part)
 
 
 def write_vectors(
@@ -64,7 +75,9 @@ def _column(values: "pd.Series") -> Any:
     from pandas.api.types import is_numeric_dtype
 
     values = values.infer_objects()
-    return values.to_numpy() if is_numeric_dtype(values) else values.astype(str)
+    return (
+        values.to_numpy() if is_numeric_dtype(values) else values.astype(str).reset_index(drop=True)
+    )
 
 
 def _without_formulas(columns: dict[str, Any], path: Path) -> dict[str, Any]:

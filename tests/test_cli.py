@@ -79,11 +79,11 @@ def test_mistakes_get_one_line(command, message, call, files, tmp_path):
 
 
 def test_a_failed_write_keeps_the_old_output(call, files, tmp_path, monkeypatch):
-    def half(table, path, options):
+    def half(path, schema, write_options):
         path.write_text("id,z0\n")
         raise OSError("No space left on device")
 
-    monkeypatch.setattr(pyarrow.csv, "write_csv", half)
+    monkeypatch.setattr(pyarrow.csv, "CSVWriter", half)
     (tmp_path / "z.csv").write_text("old")
     assert "No space" in call("embed edges.csv --epochs 1 -o z.csv")[0]
     assert (tmp_path / "z.csv").read_text() == "old" and len(list(tmp_path.iterdir())) == 3

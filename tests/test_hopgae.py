@@ -57,7 +57,8 @@ def test_a_class_that_only_the_neighbours_features_show():
 
 
 def test_training_draws_the_communities_together():
-    graph = nx.planted_partition_graph(3, 150, 0.025, 0.001, seed=0)
+    graph = nx.empty_graph(450)
+    graph.add_edges_from(nx.planted_partition_graph(3, 150, 0.025, 0.001, seed=0).edges)
 
     def closeness(**overrides):
         z, y = embed(graph, width=None, **overrides), np.arange(450) // 150

@@ -84,7 +84,7 @@ class HopGAE(Method):
     def embed(self, graph: Graph) -> Tensor:
         summary = self.hops(graph)
         codes = torch.cat([self.code(rows) for rows in summary.split(1 << 14)])
-        return torch.addmm(summary, codes, self.code_axes)
+        return (summary.clone() if codes.requires_grad else summary).addmm_(codes, self.code_axes)
 
 
 class _Walks(nn.Module):

@@ -11,7 +11,7 @@ from torch import Tensor, nn
 
 from gaelib.nn.graph import Edges, Graph
 from gaelib.nn.sparse import Sparse
-from gaelib.nn.spectral import leading, principal_axes
+from gaelib.nn.spectral import COLUMNS, ROWS, in_place, leading, principal_axes
 
 # Saved models depend on these four.
 HOPS = 4
@@ -68,6 +68,7 @@ class Hops(nn.Module):
                 summary = torch.addmm(self.bias, block, weight)
             else:
                 summary.addmm_(block, weight)
+            del block  # before the next is made
         return cast(Tensor, summary)
 
     def tempered(self, edges: Edges) -> Edges:
@@ -97,7 +98,9 @@ class Hops(nn.Module):
         yield "lengths", torch.cat([_bumps((q + 1e-3).log(), -7, 3) for q in lengths[:3]], 1)
 
     def _places(self, nodes: Tensor, edges: Edges) -> Tensor:
-        z, new = self.table[nodes.clamp(min=0)].float(), nodes < 0
+        z, new = self.place_axes.new_empty(len(nodes), self.place_width), nodes < 0
+        for rows, known in zip(z.split(1 << 14), nodes.clamp(min=0).split(1 << 14)):
+            rows.copy_(self.table[known])
         if new.any():
             z[new] = 0
             for _ in range(FILLED_STEPS):
@@ -105,12 +108,14 @@ class Hops(nn.Module):
             if not len(self.basis):  # nothing else tells new nodes apart
                 bits = nodes[new, None] >> torch.arange(z.shape[1], device=z.device) % 62 & 1
                 z[new] += 0.03 * F.normalize(bits - 0.5)
-        for _ in range(2):
-            z = edges.looped @ z
-            z /= edges.looped.row_sums().unsqueeze(1)
-        placed = z.norm(dim=1, keepdim=True) > 0
-        z = F.normalize(z, out=z).sub_(self.place_centre).mul_(placed) @ self.place_axes
-        return F.normalize(z, out=z)
+        looped, sums = edges.looped, edges.looped.row_sums().unsqueeze(1)
+        in_place(lambda block: looped @ (looped @ block).div_(sums), z, COLUMNS)
+
+        def whitened(rows: Tensor) -> Tensor:
+            placed = rows.any(1, keepdim=True)
+            return F.normalize((F.normalize(rows) - self.place_centre) @ self.place_axes) * placed
+
+        return in_place(whitened, z, ROWS)
 
     @torch.no_grad()
     def fit(self, graph: Graph, axes: Tensor) -> float:
@@ -130,6 +135,7 @@ class Hops(nn.Module):
         blocks = defaultdict(list)
         for group, block in self._blocks(graph):
             blocks[group].append(block[rows])
+            del block
         samples = {group: torch.cat(parts, 1) for group, parts in blocks.items()}
         centres = [sample.mean(0) for sample in samples.values()]
         for sample, centre in zip(samples.values(), centres):
@@ -187,7 +193,7 @@ class Hops(nn.Module):
         table.mul_((values - 0.1).abs()).mul_((edges.degree > 0).unsqueeze(1))
         F.normalize(table, out=table)
         if not len(self.basis):  # nothing else tells twins and lone nodes apart
-            table.add_(torch.randn_like(table), alpha=0.03 / self.place_width**0.5)
+            in_place(lambda rows: rows + 0.03 * F.normalize(torch.randn_like(rows)), table, ROWS)
         self.table = table.half()
 
 

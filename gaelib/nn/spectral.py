@@ -1,12 +1,21 @@
 """Leading eigenvectors and principal axes, at a cost linear in the number of rows."""
 
 from collections.abc import Callable
+from functools import partial
 
 import torch
 import torch.nn.functional as F
 from torch import Tensor
 
 SPARE_COLUMNS = 16
+ROWS, COLUMNS = 0, 1
+
+
+def in_place(function: Callable[[Tensor], Tensor], matrix: Tensor, parts: int) -> Tensor:
+    """Applies `function` to blocks of `ROWS` or `COLUMNS`, so that no second matrix is needed."""
+    for block in matrix.split(1 << 14 if parts == ROWS else 64, parts):
+        block.copy_(function(block))
+    return matrix
 
 
 def leading(
@@ -17,14 +26,21 @@ def leading(
     The matrix is known by its product, `times`. This is subspace iteration (Halko et al., 2011),
     in five rounds of `steps` products. Beyond `size`, values and vectors are zero.
     """
+
+    def power(block: Tensor) -> Tensor:
+        for _ in range(steps):
+            block = times(block)
+        return block
+
     basis = torch.randn(size, min(count + SPARE_COLUMNS, size), device=device)
-    for products in [steps] * 5 + [0]:
-        for _ in range(products):
-            basis = times(basis)
+    for multiply in [True] * 5 + [False]:
+        basis = in_place(power, basis, COLUMNS) if multiply else basis
         # Several times as fast as QR. The last round, with no product, repairs its rounding.
         lengths, axes = _largest(basis.T @ basis, basis.shape[1])
-        basis = basis @ (axes * lengths.clamp(min=1e-10 * float(lengths[0]) + 1e-30).rsqrt())
-    values, axes = _largest(basis.T @ times(basis), count)
+        axes *= lengths.clamp(min=1e-10 * float(lengths[0]) + 1e-30).rsqrt()
+        in_place(partial(torch.matmul, other=axes), basis, ROWS)
+    small = torch.cat([basis.T @ times(block) for block in basis.split(64, COLUMNS)], COLUMNS)
+    values, axes = _largest(small, count)
     return values, basis @ axes
 
 
