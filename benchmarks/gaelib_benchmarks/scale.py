@@ -76,7 +76,7 @@ def _measure(timed: str, method: str, nodes: int, edges: int, folder: str) -> di
         cli.keep_freed_memory()
         cli.app([timed, *files, *options], standalone_mode=False)
     found["seconds"] = round(time.perf_counter() - start, 1)
-    found |= describe_machine(torch.device("cpu"))
+    found |= describe_machine(torch.device("cpu"), {})
     if timed == "fit":  # a sample shows that the embeddings learnt the classes
         shown = Data(edge_index=torch.empty(2, 0, dtype=torch.long), y=graph.y[-20_000:])
         shown.num_nodes = len(shown.y)

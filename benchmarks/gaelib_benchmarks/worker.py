@@ -52,7 +52,7 @@ def measure(method: str, graph: Any, job: dict[str, Any]) -> dict[str, Any]:
     # The first step also sorts the graph and warms up, on both sides.
     elapsed = statistics.median(seconds[1:]) if job["steps"] else time.perf_counter() - start
     precision = "bfloat16" if uses_bfloat16(recipe.precision, device) else "float32"
-    return {"ms": round(1000 * elapsed, 2), "precision": precision, **describe_machine(device)}
+    return {"ms": round(1000 * elapsed, 2), "precision": precision, **describe_machine(device, {})}
 
 
 if __name__ == "__main__":

@@ -60,4 +60,4 @@
 - title: No cause found
   text: These have the authors' settings and three seeds or more. The optimistic reading shows how much of
     each gap is the protocol's.
-  cells: {}
+  cells: {verdict: [below]}
