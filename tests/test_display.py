@@ -43,7 +43,7 @@ def test_runs_on_different_splits_are_not_ranked_together():
 def test_runs_of_an_older_protocol_leave_every_table():
     frame = pd.concat([runs(), runs("gae", current=False)])
     assert [*texts(display.scores_table(frame))] == ["MaskGAE"]
-    assert [*texts(gaelib.leaderboard(runs("mine"), shipped=frame))] == ["mine", "MaskGAE"]
+    assert [*texts(gaelib.leaderboard(runs("mine"), shipped=frame))] == ["MaskGAE", "mine"]
     with pytest.raises(ValueError, match="older protocol"):
         gaelib.compare(frame, "maskgae", "gae")
 

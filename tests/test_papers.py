@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 from frames import runs, texts
 
-from gaelib_papers import Claim, PaperTable, all_tables, gaps, overview
+from gaelib_papers import Claim, PaperTable, gaps, overview
 from gaelib_papers.claims import claims_summary, claims_table
 from gaelib_papers.tables import tally
 
@@ -106,7 +106,7 @@ def test_a_wide_gap_gets_a_cause_only_where_its_check_bears_that_out():
     low = [runs(method, [40.0] * 3) for method in ("maskgae", "s2gae")]
     checks = [runs("maskgae", [80.0], preset="original"), runs("s2gae", [41.0], preset="original")]
     frame = pd.concat([*low, *checks, runs("lrgae7", [82.5] * 3)])
-    known, unknown = gaps.causes(overview.all_cells(all_tables(frame)), frame)
+    known, unknown = gaps.causes(overview.all_cells([PaperTable("lrgae", 4, frame)]), frame)
     assert [*texts(known.table).values()][0][-1] == "80.0" and "own settings" in known.title
     assert unknown.title == "No cause found" and list(unknown.table.data["method"]) == ["S2GAE"]
 
