@@ -47,6 +47,10 @@ class Registry(dict[str, T]):
         # What this process has been handed. A saved model may name these without any import.
         self.met: WeakValueDictionary[str, Any] = WeakValueDictionary()
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A user's `Settings` class takes registries along to a worker, which has met nothing."""
+        return vars(self) | {"met": {}}
+
     def __getitem__(self, name: str) -> T:
         return self.find(name).entry
 

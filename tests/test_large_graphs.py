@@ -45,7 +45,7 @@ def test_an_epoch_covers_every_node_with_induced_subgraphs(seed, steps, device):
         assert torch.equal(linked, whole.edges.degree[nodes] > 0)
 
 
-@pytest.mark.parametrize("name", METHODS)
+@pytest.mark.parametrize("name", [name for name in METHODS if name != "hopgae"])  # it has its own
 def test_every_method_trains_in_mini_batches(name, graph, device):
     small = {"epochs": 2, "width": 16, "hidden_width": 0, "batch_nodes": 10, "walk_steps": 2}
     runs = gaelib.benchmark(TASK, name, {"g": graph}, 1, device=device, minibatch=True, **small)

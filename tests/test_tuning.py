@@ -75,7 +75,7 @@ def test_bad_searches(options, message, graph):
         ("method: this:s", "Unknown method"),
         ("method: gae\nencoder: this:s", "Unknown encoder"),
         ("method: !!python/name:os.getcwd ''", "not a recipe"),
-        ("- 1", "names no method"),
+        ("- 1", "holds no settings"),
     ],
 )
 def test_a_recipe_file_runs_no_code(text, message, tmp_path):

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from statistics import median
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -79,13 +80,18 @@ class Costs:
         return self.seconds.get((*want, self.device))
 
     def guess(self, want: Want) -> float:
-        """What is measured, or else the cell's cheap run scaled by epochs and width, or else 0."""
+        """What is measured, or else the likest runs' time, scaled by epochs and width."""
         if (seconds := self.measured(want)) is not None:
             return seconds
         for other in want, want._replace(preset="tuned"), want._replace(preset="paper"):
             if seconds := self.measured(other) or self.seconds.get((*other, "cpu")):
                 return seconds * _work(want) / _work(other)
-        return 0.0
+        rates = [
+            seconds / _work(Want(*key[:4]))
+            for key, seconds in self.seconds.items()
+            if (key[0], key[2], key[4]) == (want.task, want.dataset, "cpu") and key[1] not in FLOORS
+        ]
+        return median(rates or [0]) * _work(want)
 
     def note(self, want: Want, seconds: float) -> None:
         self.seconds[(*want, self.device)] = round(seconds, 1)
@@ -218,7 +224,9 @@ class Filling:
             return f"failed: {self.failed[want]}"
         first = outcome[0]
         if first.variant:
-            settings, step = self._cell(want).recipe.settings, (first.step_ms or 0) / 1000
+            settings = self._cell(want).recipe.settings
+            # A step is timed by the clock, which a busy machine inflates.
+            step = min((first.step_ms or 0) / 1000, first.seconds / max(1, first.epochs))
             # Only the SVM is a large part of a run.
             checks = settings.epochs / settings.eval_every * (want.task == "graph_classification")
             rest = max(0, first.seconds - first.epochs * step)
