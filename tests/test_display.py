@@ -32,6 +32,22 @@ def test_whatever_differs_gets_a_row_or_a_column_of_its_own():
     assert table.header[1:] == ["Cora, node classification", "Cora, other"]
 
 
+def test_a_row_names_only_the_overrides_that_set_it_apart():
+    frame = pd.concat([runs(variant="epochs=3"), runs(variant="epochs=3,mask=edge")])
+    assert [*texts(display.scores_table(frame))] == ["MaskGAE", "MaskGAE mask=edge"]
+
+
+def test_a_finding_says_where_one_side_has_a_cheap_recipe():
+    frame = pd.concat([runs(), runs("gae", preset="tuned")])
+    assert display.finding(frame, "maskgae", "gae").endswith("On Cora, GAE has our tuned preset.")
+
+
+def test_a_table_taller_than_a_screen_repeats_its_header():
+    for count, headers in (30, 1), (40, 2):
+        frame = pd.concat(runs(f"method {number}") for number in range(count))
+        assert display.scores_table(frame)._repr_html_().count(">Cora</th>") == headers
+
+
 def test_runs_on_different_splits_are_not_ranked_together():
     by_seed = ["a", "b", "c"]
     display.scores_table(pd.concat([runs(split=by_seed), runs("gae", split=by_seed)]))

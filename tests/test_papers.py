@@ -67,7 +67,7 @@ def test_only_three_seeds_at_the_authors_settings_count_in_the_headline():
 def test_a_live_run_has_the_quoted_figure_beside_it_and_keeps_a_users_row():
     live = pd.concat([runs(), runs("mine"), runs("gae", variant="epochs=1")])
     table = PaperTable("colagae", 2, live).beside(live[live["method"] != "gae"])
-    assert [row[1].note for row in table.rows] == ["quoted 84.0 ± 0.2 †", ""]
+    assert [row[1].note for row in table.rows] == ["quoted 84.0 ± 0.2†", ""]
     assert "MaskGAE's repository" in table.caption and table.rows[1][0].text == "mine"
     assert texts(PaperTable("lrgae", 4, live).beside(live))["GAE"] == ["85.0 ± 1.0 ○"]
 

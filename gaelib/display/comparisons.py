@@ -71,6 +71,7 @@ def finding(runs: pd.DataFrame, first: str, second: str, by: str = "method") -> 
     """A sentence in Markdown on where `first` is ahead of `second`, behind it, or neither."""
     found = differences(runs, [(first, second)], by)
     found = found[found["n"] >= FEWEST_SEEDS]
+    caveat = _mixed_presets(runs[runs[by].isin([first, second])], by, set(found["dataset"]))
     first, second = method_title(first), method_title(second)
     if found.empty:
         return as_markdown(f"{first} and {second} do not share three seeds yet.")
@@ -81,7 +82,18 @@ def finding(runs: pd.DataFrame, first: str, second: str, by: str = "method") -> 
         for verdict, outcome in outcomes.items()
         if verdict in set(found["verdict"])
     ]
-    return as_markdown(f"Against {second}, {first} is {'; '.join(clauses)}.")
+    return as_markdown(f"Against {second}, {first} is {'; '.join(clauses)}.{caveat}")
+
+
+def _mixed_presets(runs: pd.DataFrame, by: str, datasets: set[str]) -> str:
+    """Says where one side has a cheap recipe of ours and the other has not."""
+    mixed = runs.groupby("dataset")["preset"].transform("nunique") > 1
+    cheap = runs[mixed & (runs["preset"] == "tuned") & runs["dataset"].isin(datasets)]
+    return "".join(
+        f" On {listing(part['dataset'].unique())}, {method_title(str(name))} has our tuned preset."
+        for name, part in cheap.groupby(by)
+        if by == "method"
+    )
 
 
 def answers(runs: pd.DataFrame, questions: dict[str, tuple[str, str]]) -> list[str]:

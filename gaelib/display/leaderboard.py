@@ -64,9 +64,12 @@ def leaderboard(
             entry.marks = marks.get(test.verdict, ())
             entry.tip += f"; {test.difference:+.1f} against {reference} ({interval(test)})"
     cells["verdict"] = [tests[key].verdict if key in tests else "" for key in keys]
+    origin = "No shipped run had these splits."
+    if len(rivals):
+        origin = f"gaelib's records give {counted(rivals['method'].nunique(), 'row')}."
     caption = (
         f"{what_is_shown(cells)} {'In brackets, the seeds. ' * (cells['n'].nunique() > 1)}{RANKS} "
-        f"gaelib's records on the same splits give {counted(rivals['method'].nunique(), 'row')}. "
+        f"{origin} "
         f"Each row is tested against {reference} where they share three seeds (paired t, 95%)."
     )
     return pivot(cells["row"], column_titles(cells), entries, caption, cells)

@@ -1,5 +1,6 @@
 """A table that renders as HTML, Markdown, LaTeX and CSV, with all text kept as text."""
 
+import math
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -22,8 +23,9 @@ _LATEX = str.maketrans(
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
     | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "*": "{*}"}
     | {symbol: f"$\\{name}$" for symbol, name in _SYMBOLS.items()}
-    | {"–": "--", "\n": " "}
+    | {"–": "--", "“": "``", "”": "''", "\n": " "}
 )
+SCREEN_LINES = 32  # of a table, in JupyterLab on a small laptop
 # Red, green and blue of a tint that is laid over the page, so that it suits light and dark themes.
 GREEN, AMBER, BLUE, RED = "0,170,80", "235,180,0", "50,140,255", "245,50,50"
 
@@ -80,6 +82,11 @@ class Table:
         """The marks that some cell has."""
         used = {mark for row in self.rows for entry in row for mark in entry.marks}
         return sorted(used, key=lambda mark: ("✓≈○▲▼".find(mark.symbol) % 9, mark.symbol))
+
+    @property
+    def rows_per_screen(self) -> int:
+        lines = sum(1 + any(entry.note for entry in row) for row in self.rows)
+        return math.ceil(len(self.rows) / max(1, math.ceil(lines / SCREEN_LINES)))
 
     def _caption_and_key(self) -> str:
         return " ".join([self.caption, *(f"{m.symbol} {m.meaning}." for m in self.key)]).strip()

@@ -62,12 +62,20 @@ def column_titles(cells: pd.DataFrame) -> pd.Series:
 def row_titles(cells: pd.DataFrame) -> pd.Series:
     """The method, with its preset or variant where that is needed to tell rows apart."""
     titles = method_titles(cells["method"])
+    changes = cells["variant"].groupby(titles).transform(_differing) if len(cells) else ""
+    cells = cells.assign(variant=changes)
     for key in "preset", "variant":
         counts = (
             cells[key].groupby([titles, *(cells[name] for name in COLUMN)]).transform("nunique")
         )
         titles = titles.mask(titles.isin(titles[counts > 1]), titles + " " + cells[key]).str.strip()
     return titles
+
+
+def _differing(variants: pd.Series) -> pd.Series:
+    """Leaves out the overrides that all of them have."""
+    shared = set.intersection(*(set(variant.split(",")) for variant in variants))
+    return variants.map(lambda v: ",".join(part for part in v.split(",") if part not in shared))
 
 
 def listing(words: Iterable[str]) -> str:

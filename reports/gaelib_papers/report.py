@@ -1,6 +1,7 @@
 """python -m gaelib_papers.report: exports the report notebook, and writes the README's figures."""
 
 import re
+from base64 import b64decode
 
 import nbformat
 import pandas as pd
@@ -35,13 +36,14 @@ def findings(name: str, *roles: str) -> list[str]:
 def export() -> tuple[str, dict[str, bytes]]:
     """The report notebook as Markdown without its code, and its figures by file name."""
     node = nbformat.read(NOTEBOOKS / "report.ipynb", as_version=4)
-    for _, data in labelled(node):
+    figures = {}
+    for label, data in labelled(node):
         data.pop("text/html", None)
-    for output in (output for cell in node.cells for output in cell.get("outputs", ())):
-        if label := output.get("metadata", {}).get("gaelib", {}).get("figure"):
-            output.metadata["filename"] = f"figures/{label}.png"
-    text, resources = MarkdownExporter(exclude_input=True).from_notebook_node(node)
-    return re.sub(r"\n\s*\n", "\n\n", text).strip() + "\n", resources["outputs"]
+        if name := label.get("figure"):
+            figures[f"figures/{name}.png"] = b64decode(data.pop("image/png"))
+            data["text/markdown"] = f"![The figure of {name}](figures/{name}.png)"
+    text, _ = MarkdownExporter(exclude_input=True).from_notebook_node(node)
+    return re.sub(r"\n\s*\n", "\n\n", text).strip() + "\n", figures
 
 
 def headline() -> str:

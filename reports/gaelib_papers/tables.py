@@ -141,25 +141,27 @@ def tally(cells: pd.DataFrame) -> str:
 
 
 def _table(cells: pd.DataFrame, caption: str, hint: str = POINT) -> Table:
-    entries = score_entries(cells)
+    entries, wide = score_entries(cells), column_titles(cells).nunique() > 7
     for entry, cell in zip(entries, cells.itertuples()):
         tips = [entry.tip, f"optimistic {cell.optimistic:.1f}", cell.verdict]
         entry.rank = 0  # cells differ in their seeds and recipes, and the tint is what to read
         if pd.isna(cell.value):
             entry.text, tips = cell.verdict, []
         if pd.notna(cell.published):
-            entry.note = spread(cell.published, cell.published_std) + " †" * bool(cell.copied_from)
-            tips.append(f"quoted {entry.note}")
+            quoted = spread(cell.published, cell.published_std)
+            entry.note = (f"“{quoted}”" if wide else f"quoted {quoted}") + "†" * bool(
+                cell.copied_from
+            )
         elif pd.notna(cell.note) and cell.note != cell.verdict:
             entry.note = cell.note
-        entry.note = f"quoted {entry.note}" if pd.notna(cell.published) else entry.note
         tips += [f"copied from {cell.copied_from}"] * bool(cell.copied_from)
         entry.tip = "\n".join(tips)
         if cell.verdict in MARKS:
             entry.marks = (MARKS[cell.verdict], *[PROVISIONAL] * cell.provisional)
     caption = f"{caption} {what_is_shown(cells)}{hint}"
+    caption += " The paper's figures are in quotation marks." * wide
     if sources := [*cells.loc[cells["copied_from"] != "", "copied_from"].unique()]:
-        caption += f" † The paper's figure is a copy of one in {listing(sources)}."
+        caption += f" † The paper's figure is a copy, from {' or '.join(sources)}."
     return pivot(row_titles(cells), column_titles(cells), entries, caption, cells)
 
 
