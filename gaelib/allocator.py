@@ -19,3 +19,12 @@ def keep_freed_memory() -> None:
     os.environ.update(ENVIRONMENT)
     for option in _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD:
         ctypes.CDLL(None).mallopt(option, _THRESHOLD)
+
+
+def return_large_blocks() -> None:
+    """Undoes that for blocks over 32 MiB, for a job that makes a few huge tensors and no more.
+
+    The heap cannot reuse an aligned block for the next of its size, so it would grow threefold.
+    """
+    if os.environ.get("MALLOC_MMAP_THRESHOLD_") == str(_THRESHOLD):
+        ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, 1 << 25)

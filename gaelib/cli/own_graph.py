@@ -57,6 +57,7 @@ class Job(ReadingOptions):
 
     def prepare(self, task: str) -> tuple["Embedder", "Data"]:
         """The graph and a fitted model. Mistakes in the options show before the graph is read."""
+        from gaelib.allocator import return_large_blocks
         from gaelib.embedder import Embedder, saving
         from gaelib.embedder.defaults import choose
         from gaelib.methods import METHODS
@@ -64,6 +65,8 @@ class Job(ReadingOptions):
         from gaelib.recipes import resolve
         from gaelib.recipes.files import NAMING, read_recipe
 
+        if not self.method:
+            return_large_blocks()
         method, preset = self.method and METHODS.adopt(self.method), self.preset or "tuned"
         overrides = read_recipe(self.recipe) if self.recipe else {}
         if self.recipe and (self.preset or (self.method and method != overrides["method"])):
