@@ -55,13 +55,14 @@ def panels(
 
 def one_legend(figure: Figure) -> None:
     """Replaces the panels' legends with one above them."""
-    entries = {}
+    entries: dict[str, Any] = {}
     for axes in figure.axes:
         entries |= {label: handle for handle, label in zip(*axes.get_legend_handles_labels())}
         if legend := axes.get_legend():
             legend.remove()
     if entries:
-        figure.legend(entries.values(), entries, loc="outside upper center", ncols=4, frameon=False)
+        place: Any = "outside upper center"
+        figure.legend(entries.values(), entries, loc=place, ncols=3, frameon=False)
 
 
 def scores_figure(runs: pd.DataFrame) -> Figure:

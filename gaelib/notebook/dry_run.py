@@ -28,7 +28,8 @@ def note_missing_runs(
         for job in plan.jobs
         for cell in job.cells
     ]
-    write_text(file, json.dumps(json.loads(file.read_bytes()) + rows))
+    earlier = json.loads(file.read_bytes()) if file.exists() else []
+    write_text(file, json.dumps(earlier + rows))
 
 
 def describe(rows: list[dict], device: str | None) -> str:

@@ -4,6 +4,7 @@ import json
 import logging
 import os
 import sys
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -13,6 +14,7 @@ import nbformat
 import papermill
 from jupyter_client.manager import KernelManager
 
+from gaelib.display.titles import listing
 from gaelib.experiments.grid import _resolve_datasets, check_settings, resolve_seeds
 from gaelib.experiments.workers import Workers
 from gaelib.files import NOTEBOOKS
@@ -25,6 +27,7 @@ from gaelib.parameters import PROFILES, parse_list, parse_seeds
 from gaelib.progress import TERMINAL
 from gaelib.recipes import PRESETS
 
+QUIET = ["--IPKernelApp.log_level=CRITICAL"]
 # A notebook with a profile gets all of these, so that values saved in it change nothing.
 BLANK = {"profile": "demo", "device": "auto", "jobs": 1, "force": False} | dict.fromkeys(
     ["datasets", "methods", "seeds", "preset", "settings", "scheduler"], ""
@@ -119,25 +122,26 @@ def reproduce(names: list[str], out: Path, **parameters: Any) -> tuple[Path, dic
 def dry_run(names: list[str], out: Path, **parameters: Any) -> str:
     """The runs that `reproduce` would make. Each notebook runs up to its first cell tagged live."""
     given = _checked(parameters)
-    chosen = [n for n in choose(names, given) if any("live" in tags for tags in n.tags)]
-    if not chosen:
-        raise ValueError(f"--dry-run lists the runs of tables, and {', '.join(names)} has none.")
-    kernel = KernelManager()  # one for all, as importing torch takes longer than the rest
-    kernel.start_kernel(extra_arguments=["--IPKernelApp.log_level=CRITICAL"])
-    try:
-        with TemporaryDirectory() as folder:
-            plan = Path(folder, "plan.json")
-            plan.write_text("[]")
-            for notebook in chosen:
-                del notebook.node.cells[["live" in tags for tags in notebook.tags].index(True) :]
-                own = notebook.parameters(given, out.expanduser().resolve(), bool(names))
-                own = BLANK | own | {"plan_file": str(plan)} if "profile" in own else None
-                executed, failure = _execute(notebook.node, own, km=kernel) if own else (None, "")
-                if executed and failure:
-                    raise ValueError(f"{notebook.name}: {failure}")
-            return describe(json.loads(plan.read_bytes()), given.get("device"))
-    finally:
-        kernel.shutdown_kernel(now=True)
+    with TemporaryDirectory() as folder, ExitStack() as stack:
+        plan = Path(folder, "plan.json")
+        kernel = KernelManager()  # one for all, as importing torch takes longer than the rest
+        for notebook in choose(names, given):
+            if not any(live := ["live" in tags for tags in notebook.tags]):
+                continue
+            if not kernel.has_kernel:
+                kernel.start_kernel(extra_arguments=QUIET)
+                stack.callback(kernel.shutdown_kernel, now=True)
+            reset = nbformat.v4.new_code_cell("%reset -f")
+            notebook.node.cells = [reset, *notebook.node.cells[: live.index(True)]]
+            own = notebook.parameters(given, out.expanduser().resolve(), bool(names))
+            executed, failure = _execute(notebook.node, own | {"plan_file": str(plan)}, km=kernel)
+            if executed and failure:
+                raise ValueError(f"{notebook.name}: {failure}")
+        if not plan.exists():
+            raise ValueError(
+                f"--dry-run lists a table's runs, and {listing(names) or 'this'} has none."
+            )
+        return describe(json.loads(plan.read_bytes()), given.get("device"))
 
 
 def _checked(parameters: dict[str, Any]) -> dict[str, Any]:
@@ -160,7 +164,7 @@ def _checked(parameters: dict[str, Any]) -> dict[str, Any]:
 def _execute(node: Any, parameters: dict[str, Any], **client: Any) -> tuple[Any, str]:
     """The notebook as far as it ran, or None if it was unsuited; and why it stopped, if it did."""
     logging.getLogger("papermill").setLevel(logging.CRITICAL)
-    quiet = {"progress_bar": False, "extra_arguments": ["--IPKernelApp.log_level=CRITICAL"]}
+    quiet = {"progress_bar": False, "extra_arguments": QUIET}
     with TemporaryDirectory() as folder:
         executed, failure = Path(folder, "executed.ipynb"), ""
         try:

@@ -92,7 +92,7 @@ def write_notebook(out: Path, name: str, node: Any, failure: str) -> None:
 
 def write_index(out: Path, latest: list[str]) -> None:
     """Lists the notebooks `latest`, and below them those that earlier commands left in `out`."""
-    folder, now, earlier = out / "notebooks", [], []
+    folder, entries = out / "notebooks", []
     for path in sorted(folder.rglob("*.ipynb"), key=lambda path: (len(path.parts), path)):
         if not (node := _executed(path)) or not path.with_suffix(".html").exists():
             continue
@@ -111,6 +111,8 @@ def write_index(out: Path, latest: list[str]) -> None:
             "live": tables.get(f"tables/{name}/live", {}).get("text/html"),
             "paper": f"tables/{name}/paper" in tables,
         }
-        (now if name in latest else earlier).append(entry)
+        entries.append(entry)
+    now = [entry for entry in entries if entry["name"] in latest]
+    earlier = [entry for entry in entries if entry not in now]
     page = _TEMPLATES.get_template("index.html").render(now=now, earlier=earlier)
     write_text(out / "index.html", page)
