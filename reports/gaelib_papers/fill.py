@@ -54,14 +54,13 @@ def wanted(methods: list[str], datasets: list[str]) -> dict[Want, bool]:
     # The OGB sets are large, and take part only once they have been fetched.
     at_hand = [name for name in SOURCES if name in USUAL_SOURCES or SOURCES[name].is_processed()]
     found: dict[Want, bool] = {}
-    for paper, *cell in pd.concat([cells, *unquoted]).drop_duplicates().itertuples(index=False):
-        task, method, dataset = cell
+    for paper, task, method, dataset in pd.concat([cells, *unquoted]).drop_duplicates().values:
         if dataset in (datasets or at_hand) and method in (methods or [method]):
             own = "paper"
             with suppress(ValueError):  # there may be no repository, or nothing in it for this cell
                 own = resolve(method, dataset, task, "original", {}).preset
-            found[Want(*cell, own if paper == "colagae" else "paper")] = True
-            found.setdefault(Want(*cell, own), False)
+            found[Want(task, method, dataset, own if paper == "colagae" else "paper")] = True
+            found.setdefault(Want(task, method, dataset, own), False)
     return found
 
 
@@ -198,7 +197,9 @@ class Filling:
         if self.costs.measured(want) is None and cell.recipe.settings.epochs > TIMED_EPOCHS:
             self.being_timed.add(want)
             return Job(Dataset(want.dataset), [self._cell(want, epochs=TIMED_EPOCHS)], seed)
-        others = (want._replace(task=task) for task in ("node_classification", "clustering"))
+        # A floor has no training to share.
+        tasks = ("node_classification", "clustering") if want.method not in FLOORS else ()
+        others = (want._replace(task=task) for task in tasks)
         cells = [
             self._cell(other)
             for other in others
