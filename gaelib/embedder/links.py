@@ -68,6 +68,7 @@ class Links:
             pairs, scores = search.overall(k)
             if "side" in data:
                 pairs = torch.where(data.side[pairs[0]], pairs.flip(0), pairs)
+        del search  # on a large graph, it and the table below are the two things that take memory
         source, target = node_ids(data)[pairs.numpy()]
         return pd.DataFrame({"source": source, "target": target, "score": scores.numpy()})
 

@@ -25,19 +25,18 @@ def spectrum(adjacency: Sparse, rank: int) -> tuple[Tensor, Tensor]:
     Half the mean degree is added to each degree, or small components would take all the rank.
     """
     degree = adjacency.pattern.counts.float()
-    scale = (degree + degree.mean() / 2 + 1e-9).rsqrt()[:, None]
-
-    def step(z: Tensor) -> Tensor:
-        return (adjacency @ (z * scale)).mul_(scale)
-
+    scale = (degree + degree.mean() / 2 + 1e-9).rsqrt()
+    pattern = adjacency.pattern
+    step = Sparse(pattern, scale.repeat_interleave(pattern.counts).mul_(scale.take(pattern.col)))
     basis = torch.randn(len(degree), rank, generator=torch.Generator().manual_seed(0))
     for _ in range(4):
-        basis = step(step(basis))
-        squares, axes = torch.linalg.eigh(product(basis.T, basis).double())
+        basis = step @ basis
+        basis = step @ basis
+        squares, axes = torch.linalg.eigh((basis.T @ basis).double())
         # Directions that are lost in rounding are dropped.
         lengths = squares.where(squares > 1e-6 * squares[-1], torch.inf).rsqrt()
         basis = product(basis, (axes * lengths).float())
-    values, axes = torch.linalg.eigh(product(basis.T, step(basis)))
+    values, axes = torch.linalg.eigh(basis.T @ (step @ basis))
     order = values.abs().argsort(descending=True, stable=True)
     return values[order], product(basis, axes[:, order])
 

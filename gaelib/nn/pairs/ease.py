@@ -8,7 +8,8 @@ from gaelib.nn.pairs.paths import largest
 from gaelib.nn.sparse import Sparse
 
 # The core has at most this many nodes of each side, and its table at most this many cells.
-CORE, CELLS, LEAST_DEGREE = 2048, 1 << 26, 5
+# A graph so large that only a few would fit has none.
+CORE, CELLS, FEWEST, LEAST_DEGREE = 2048, 1 << 26, 256, 5
 PENALTY = 50
 
 
@@ -23,7 +24,8 @@ class Ease:
         degree = np.diff(adjacency.indptr)
         order = np.argsort(-degree, kind="stable")[: np.count_nonzero(degree >= LEAST_DEGREE)]
         sides = [order] if known.side is None else [order[known.side[order] == s] for s in (0, 1)]
-        cores = [nodes[: min(CORE, CELLS // len(known))] for nodes in sides]
+        size = min(CORE, CELLS // len(known))
+        cores = [nodes[: size * (size >= FEWEST)] for nodes in sides]
         # The last column stands for every node outside the core.
         self.table = torch.zeros(len(known), max(map(len, cores)) + 1)
         self.column = np.full(len(known), -1)

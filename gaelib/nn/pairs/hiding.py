@@ -17,7 +17,7 @@ from gaelib.progress import progress
 EDGES, FEWEST_ROUNDS, MOST_ROUNDS = 40_000, 2, 20
 TIMED_ROUNDS, FEWEST_TIMED_LINKS = 6, 200
 # Each round takes a sample of the nodes, with fewer of those that lost no edge, and of their pairs.
-SOURCES, SOURCE_SHARE = 2_500, 0.025
+SOURCES, SOURCE_SHARE = 2_500, 0.01
 IDLE_SOURCES, NON_LINKS_KEPT, RANDOM_PAIRS = 0.15, 0.25, 4
 LONE_SHARE = 0.02
 FAR_SHARE = 0.3  # what pairs from anywhere weigh together, beside the candidates

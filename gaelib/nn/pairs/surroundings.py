@@ -39,7 +39,7 @@ NODE_COLUMNS = (
 WIDTH = len(PAIR_COLUMNS) + 2 * len(NODE_COLUMNS)
 # Times count by rank, so an age is the share of the edges that came later.
 MEMORIES, PATH_MEMORY = {"hot": 0.01, "warm": 0.05, "active": 0.25}, 0.15
-RANK = 64
+RANK, LARGE_RANK, LARGE = 64, 32, 250_000  # of the spectrum; it is lower above that many nodes
 
 Tables = dict[str, Table]
 
@@ -51,7 +51,8 @@ class Surroundings:
         self.known, self.unit, self.code = known, unit, code
         self.paths = paths = Paths(adjacency := known.adjacency)
         degree, matrix = paths.degree.clip(min=1), Sparse.from_scipy(adjacency)
-        values, vectors = spectrum(matrix, max(2, min(RANK, len(known) // 4)))
+        rank = LARGE_RANK if len(known) > LARGE else max(2, min(RANK, len(known) // 4))
+        values, vectors = spectrum(matrix, rank)
         self.centrality = vectors.norm(dim=1).numpy()
         self.place = F.normalize(vectors, out=vectors)
         values, broad = (
