@@ -5,6 +5,7 @@ exclude_docs: "*.py"
 theme:
   name: mkdocs
   color_mode: auto
+  navigation_depth: 3
   user_color_mode_toggle: true
   highlightjs: false  # it would be fetched from a network; Pygments does the job
 markdown_extensions: [pymdownx.superfences, pymdownx.highlight]
@@ -18,7 +19,10 @@ plugins:
           options:
             show_root_heading: true
             show_source: false
-            separate_signature: false
+            separate_signature: true
+            inherited_members: true
+            show_bases: false
+            show_root_full_path: false
             heading_level: 3
             members_order: source
             merge_init_into_class: true

@@ -1,31 +1,38 @@
 """What `make docs` adds to these pages: the README, the report, and the API reference."""
 
+import inspect
 import os
 import re
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 from mkdocs.structure.files import File, Files
 from pygments.formatters import HtmlFormatter
 
-import gaelib
+from gaelib.methods import METHODS
 
 ROOT = Path(__file__).parents[1]
 ELSEWHERE = {"index.md": ROOT / "README.md", "report.md": ROOT / "reports" / "README.md"}
 
 
+def _entries(module: str) -> list[str]:
+    """One for each name that the module exports, so that none can be forgotten."""
+    return [f"::: {module}.{name}" for name in sorted(import_module(module).__all__, key=str.lower)]
+
+
 def _reference() -> str:
-    """An entry for each name that gaelib exports, so that none can be forgotten."""
-    names = sorted(gaelib.__all__, key=str.lower)
     return "\n\n".join(
         [
             "# API reference",
-            "## gaelib",
-            *(f"::: gaelib.{name}" for name in names),
+            "## The package gaelib",
+            *_entries("gaelib"),
+            "## Methods",
+            *(f"`{name}`: {inspect.getdoc(method)}" for name, method in METHODS.items()),
             "## Tables and figures",
-            "::: gaelib.display",
+            *_entries("gaelib.display"),
             "## Writing a notebook",
-            "::: gaelib.notebook",
+            *_entries("gaelib.notebook"),
         ]
     )
 
