@@ -68,6 +68,7 @@ class Method(nn.Module):
         self.build()
 
     def make_encoder(self) -> Any:
+        """Builds `self.encoder` from the settings."""
         s = self.settings
         if self.schema.node_types:
             if s.encoder != "sage":
@@ -107,6 +108,7 @@ class Method(nn.Module):
         """Runs once before training, to compute targets."""
 
     def loss(self, graph: Graph) -> Tensor:
+        """The scalar that a step minimises."""
         raise NotImplementedError(f"{type(self).__name__} must define loss(self, graph).")
 
     def objectives(self) -> list[Objective]:
@@ -125,6 +127,7 @@ class Method(nn.Module):
         """Runs after each round of steps, to update a moving average."""
 
     def embed(self, graph: Graph) -> Tensor:
+        """A row for each node: what is scored. By default, the output of `self.encoder`."""
         if self.settings.embedding == "last":
             return self.encoder(graph)[-1]
         ours = type(self.encoder) is Encoder

@@ -29,7 +29,7 @@ class Reading:
 
 @dataclass
 class Split(ABC):
-    """`graph` is all that a model may train on."""
+    """A task: how a graph is split, and how it is scored. `graph` is all that a model may see."""
 
     graph: Data
     seed: int
@@ -53,7 +53,8 @@ class Split(ABC):
 
     @classmethod
     @abstractmethod
-    def draw(cls, graph: Data, seed: int) -> "Split": ...
+    def draw(cls, graph: Data, seed: int) -> "Split":
+        """The split of a cleaned graph for this seed."""
 
     @property
     def fingerprint(self) -> str:

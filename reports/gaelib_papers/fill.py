@@ -85,12 +85,16 @@ class Costs:
         for other in want, want._replace(preset="tuned"), want._replace(preset="paper"):
             if seconds := self.measured(other) or self.seconds.get((*other, "cpu")):
                 return seconds * _work(want) / _work(other)
-        rates = [
-            seconds / _work(Want(*key[:4]))
+        column = {
+            Want(*key[:4]): seconds
             for key, seconds in self.seconds.items()
             if (key[0], key[2], key[4]) == (want.task, want.dataset, "cpu") and key[1] not in FLOORS
-        ]
-        return median(rates or [0]) * _work(want)
+        }
+        if want.method in FLOORS:  # all of its time is scoring, of rows as wide as the features
+            return median([*column.values()] or [0])
+        return median([seconds / _work(key) for key, seconds in column.items()] or [0]) * _work(
+            want
+        )
 
     def note(self, want: Want, seconds: float) -> None:
         self.seconds[(*want, self.device)] = round(seconds, 1)
