@@ -100,7 +100,7 @@ def test_it_learns_that_recent_activity_foretells_links():
         top = (model := fit(graph)).predict_links(graph, 100)
         shares.append((top[["source", "target"]] // 10 == 3).any(axis=1).mean())
     assert shares[0] < 0.3 and shares[1] > 0.7
-    with pytest.raises(ValueError, match="fitted on edges with times"):
+    with pytest.raises(ValueError, match="fitted on a graph with times"):
         model.predict_links(table[["source", "target"]])
 
 
@@ -111,10 +111,12 @@ def test_it_learns_from_weights():
     network = nx.compose(nx.gnm_random_graph(240, 1500, seed=1), network)
     table = nx.to_pandas_edgelist(network).fillna(1)
     shares = []
-    for graph in table, table[["source", "target"]]:
-        top = fit(graph).predict_links(graph, 100)
+    for graph in table[["source", "target"]], table:
+        top = (model := fit(graph)).predict_links(graph, 100)
         shares.append((top["source"] // 8 == top["target"] // 8).mean())
-    assert shares[0] > shares[1] + 0.2
+    assert shares[1] > shares[0] + 0.2
+    with pytest.raises(ValueError, match="fitted on a graph with weights"):
+        model.predict_links(table[["source", "target"]])
 
 
 def test_a_node_with_features_and_no_edge_is_linked_to_its_like():

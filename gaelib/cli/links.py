@@ -53,15 +53,11 @@ def _quality(embedder: "Embedder", graph: "Data", k: int) -> str:
     count, recall = held.test.edges.shape[1], f"recall@{k}"
     which = f"the latest {count:,} edges" if held.latest else f"{count:,} random edges"
     sample = f", with the lists of {held.sampled:,} random nodes" if held.sampled else ""
-    headings = f"recall at {k}", "hits in the top 100", "AUC"
-    lines = [
-        f"Checked on {which}, held out{sample}:",
-        " " * 21 + "   ".join(headings).replace("AUC", "  AUC"),
-    ]
+    lines = [f"Checked on {which}, held out{sample}:"]
+    line = "{:19} {:>14} {:>21} {:>6}".format
+    lines.append(line("", f"recall at {k}", "hits in the top 100", "AUC"))
     for name, row in rows.items():
         label = "this model" if name == "model" else name.replace("_", " ")
-        cells = f"{row[recall]:.1f}%", f"{row['hits@100']:.0f}", f"{row['auc']:.1f}"
-        padded = (cell.rjust(max(5, len(heading))) for cell, heading in zip(cells, headings))
-        lines.append(f"{label:21}{'   '.join(padded)}")
+        lines.append(line(label, f"{row[recall]:.1f}%", int(row["hits@100"]), f"{row['auc']:.1f}"))
     lines.append(f"Held-out AUC: {rows['model']['auc']:.1f} (50 is chance, 100 is perfect)")
     return "\n".join(lines)

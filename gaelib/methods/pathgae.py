@@ -1,7 +1,7 @@
 """PathGAE, the default for links: a masked autoencoder of pairs, trained on hard negatives."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
@@ -19,7 +19,7 @@ from gaelib.nn.pairs.candidates import Known, PairScorer
 from gaelib.nn.pairs.codes import Content
 from gaelib.nn.pairs.hiding import Examples
 from gaelib.nn.pairs.paths import row_numbers, with_values
-from gaelib.nn.pairs.surroundings import PAIR_COLUMNS, WIDTH, Surroundings
+from gaelib.nn.pairs.surroundings import LARGE, LARGE_RANK, PAIR_COLUMNS, WIDTH, Surroundings
 
 LINKS_PER_STEP, OTHERS_PER_STEP = 128, 896
 # A small graph gets more candidates, up to this many in all: every pair, up to 700 nodes.
@@ -78,26 +78,23 @@ class PathGAE(Method):
     tasks = ("link_prediction",)
     recipe_file = "pathgae"
     needs_features = False
-    timed: Tensor
+    fitted_with: Tensor  # whether the training graph had sides, times and weights
 
     def make_encoder(self) -> Content:
         return Content(self.schema.features, self.settings.width)
 
     def build(self) -> None:
         self.ranker = Ranker(self.settings.decoder_width)
-        self.register_buffer("timed", torch.tensor(False))
+        self.register_buffer("fitted_with", torch.zeros(3, dtype=torch.bool))
 
     def prepare(self, graph: Graph) -> None:
         if self.settings.minibatch:
-            raise ValueError(
-                "pathgae samples its own batches from the whole graph: drop minibatch."
-            )
-        self.timed.fill_(graph.edge_time is not None)
+            raise ValueError("pathgae samples its own batches: drop minibatch.")
+        known = Known.of(graph)
+        self.fitted_with.copy_(torch.tensor(_has(known)))
         if features := bool(self.schema.features):
             self.encoder.fit(graph.x)
-        examples = Examples(
-            Known.of(graph), self._encode(graph), self.settings.candidates, features
-        )
+        examples = Examples(known, self._encode(graph), self.settings.candidates, features)
         # A graph of a few edges may have nothing to teach. Path counts then rank its pairs.
         if 0 < examples.linked.sum() < len(examples.linked):
             self.ranker.fit(examples.draw(8 * LINKS_PER_STEP, 8 * OTHERS_PER_STEP))
@@ -117,16 +114,20 @@ class PathGAE(Method):
         rows = self.scaffold["examples"].draw(LINKS_PER_STEP, OTHERS_PER_STEP).to(graph.device)
         linked = torch.arange(len(rows), device=graph.device) < LINKS_PER_STEP
         noise = NOISE if graph.edge_time is None else TIMED_NOISE
-        logits = self.ranker(
-            rows, min(1, noise / min(len(graph.edges), NOISE_FALLS_TO_EDGES) ** 0.5)
-        )
+        edges = min(len(graph.edges), NOISE_FALLS_TO_EDGES)
+        logits = self.ranker(rows, min(1, noise / edges**0.5))
         return F.binary_cross_entropy_with_logits(logits.float(), linked.float())
 
     def link_scorer(self, graph: Graph) -> PairScorer:
         known = Known.of(graph)
-        if self.timed and known.time is None:
-            raise ValueError("The model was fitted on edges with times, but these have none.")
-        known = known if self.timed else replace(known, time=None)
+        _, timed, weighted = needed = self.fitted_with.tolist()
+        known.time, known.weight = known.time if timed else None, known.weight if weighted else None
+        for name, then, now in zip(("two sides", "times", "weights"), needed, _has(known)):
+            if then != now:
+                raise ValueError(
+                    f"The model was fitted on a graph {'with' if then else 'without'} {name}, "
+                    f"and cannot score the links of one {'with' if now else 'without'}."
+                )
         return _Scorer(known, self._encode(graph)(known), self.ranker, self.settings.candidates)
 
     def embed(self, graph: Graph) -> Tensor:
@@ -139,9 +140,15 @@ class PathGAE(Method):
 
     def _encode(self, graph: Graph) -> Callable[[Known], Surroundings]:
         unit = self.encoder.unit(graph.x) if self.schema.features else None
-        return partial(
-            Surroundings, unit=unit, code=None if unit is None else self.encoder.code(unit)
-        )
+        width = LARGE_RANK if graph.num_nodes > LARGE else None
+        code = None if unit is None else self.encoder.code(unit, width)
+        return partial(Surroundings, unit=unit, code=code)
+
+
+def _has(known: Known) -> list[bool]:
+    """Sides, times, and weights that are read: they are not where there are times."""
+    timed = known.time is not None
+    return [known.side is not None, timed, known.weight is not None and not timed]
 
 
 @dataclass

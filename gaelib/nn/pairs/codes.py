@@ -66,13 +66,16 @@ class Content(nn.Module):
 
         A column of ones comes first, so that cosines see distance where there are few columns.
         """
-        rows, ones = _on_cpu(x) * self.rarity.cpu().numpy(), np.ones((x.shape[0], 1), np.float32)
+        rows, ones = _on_cpu(x), np.ones((x.shape[0], 1), np.float32)
         if isinstance(rows, np.ndarray):
-            return normalize(np.hstack([ones, rows]), copy=False)
-        return csr_array(normalize(hstack([csr_array(ones), rows], format="csr"), copy=False))
+            rows = np.hstack([ones, rows])
+            rows[:, 1:] *= self.rarity.cpu().numpy()
+            return normalize(rows, copy=False)
+        rows = hstack([csr_array(ones), rows * self.rarity.cpu().numpy()], format="csr")
+        return csr_array(normalize(rows, copy=False))
 
-    def code(self, unit: Rows) -> Tensor:
-        return F.normalize(torch.from_numpy(unit @ self.basis.cpu().numpy()))
+    def code(self, unit: Rows, width: int | None = None) -> Tensor:
+        return F.normalize(torch.from_numpy(unit @ self.basis[:, :width].cpu().numpy()))
 
 
 def _on_cpu(x: Features) -> Rows:

@@ -39,7 +39,8 @@ NODE_COLUMNS = (
 WIDTH = len(PAIR_COLUMNS) + 2 * len(NODE_COLUMNS)
 # Times count by rank, so an age is the share of the edges that came later.
 MEMORIES, PATH_MEMORY = {"hot": 0.01, "warm": 0.05, "active": 0.25}, 0.15
-RANK, LARGE_RANK, LARGE = 64, 32, 250_000  # of the spectrum; it is lower above that many nodes
+# The width of the spectrum. On a graph of many nodes, it and the features' code are narrower.
+RANK, LARGE_RANK, LARGE = 64, 32, 250_000
 
 Tables = dict[str, Table]
 
@@ -55,10 +56,7 @@ class Surroundings:
         values, vectors = spectrum(matrix, rank)
         self.centrality = vectors.norm(dim=1).numpy()
         self.place = F.normalize(vectors, out=vectors)
-        values, broad = (
-            values / (values[0].abs() + 1e-9),
-            torch.arange(len(values)) < len(values) / 4,
-        )
+        values, broad = values / (values[0].abs() + 1e-9), torch.arange(rank) < rank / 4
         self.filters = {"near": values * broad, "nearer": values * ~broad}
         self.filters |= {"like": values.abs() * broad, "liker": values.abs() * ~broad}
         self.ease = Ease(known)
@@ -115,12 +113,8 @@ class Surroundings:
 
     def describe(self, rows: np.ndarray, tables: Tables, pairs: csr_array) -> Tensor:
         """A row for each entry of `pairs`. It is the same from either end."""
-        u, v, degree, side = (
-            rows[row_numbers(pairs)],
-            pairs.indices,
-            self.paths.degree,
-            self.known.side,
-        )
+        u, v = rows[row_numbers(pairs)], pairs.indices
+        degree, side = self.paths.degree, self.known.side
         swap = side[u] if side is not None else self._standing[u] > self._standing[v]
         u, v = np.where(swap, v, u), np.where(swap, u, v)
         du, dv = (degree[end].clip(min=1).astype(np.float32) for end in (u, v))
