@@ -39,6 +39,7 @@ GRAPHS = {
         "sides_konect.txt": "7/5 3+4",
         "sides_bare.data": "4/3 weight time",
         "student_id,course_id / 1,1 / 1,2 / 2,1": "4/3 2+2",
+        "userId,movieId,tag / 1,1,fun / 1,2,dull / 2,1,long": "4/3 2+2",
         "USERID;ISBN / 1;1 / 2;1 / 2;3": "4/3 2+2",
         "% bip posweighted / 1 1 4 / 1 2 2 / 2 2 1": "4/3 2+2 weight",
         "source,target / a,x / b,x / b,y": "4/3 2+2",
@@ -67,6 +68,9 @@ GRAPHS = {
         "person,friend,age1,age2 / a,b,30,31 / b,c,31,44": "3/2",
         "source,target,type,label / 2001,2002,Directed,x / 2002,2003,Directed,y": "3/2",
         '"from" "to" / "1" "a b" "c" / "2" "c" "d"': "3/2",
+        "product_id,buyer_id,order_id / p,c,1 / q,c,2 / p,d,3": "4/3 2+2",
+        "id,boss,team / 1,3,x / 2,3,y / 3,1,x": "3/2",
+        "1876543201 1876543202 7 / 1876543202 1876543203 9": "3/2 weight",
         "a -> b / b -> c": "3/2",
         "sp|P1|A sp|P2|B / sp|P2|B sp|P3|C": "3/2",
         "from,to / 1,2.0 / 2,3.0": "3/2",
@@ -81,6 +85,8 @@ GRAPHS = {
         ",1,2,3 / 1,0,4,0 / 2,4,0,2 / 3,0,2,0": "3/2 weight",
         "name;a;b;c / a;-;1; / b;;-;1 / c;;;-": "3/2",
         "plant,bee,fly,moth / rose,12,0,0 / iris,0,3,0 / sage,0,1,7": "6/4 3+3 weight",
+        "user,10,11,12 / 1,1,0,0 / 2,0,1,0 / 3,0,0,1 / 4,1,0,0 / 5,0,1,0": "8/5 5+3",
+        "Contacts /  / ,a,b,c, / a,0,1,0, / b,1,0,1, / c,0,1,0,": "3/2",
         "1 0 0 1 / 0 1 0 1 / 0 0 1 0": "7/5 3+4",
         "1 2 5 / 2 3 4 / 3 1 2": "3/3 weight",
         "0 1 1 / 0 2 1 / 1 2 1": "3/3 weight",
@@ -154,6 +160,9 @@ def test_weights_are_found(read, given, weights):
         ("nurse_id,ward_id / 1,2 / 2,1 / 2,2", "--bipartite", {"bipartite": True}, "4/3 2+2"),
         ("3 3 / 1 2 / 2 3 / 3 1", "--header", {"header": True}, "3/3"),
         ("drug,target,source / d,p,x / e,p,x / e,q,y", "--source", {"source": 1}, "4/3 2+2"),
+        (",A,B,C / a,0,1,0 / b,1,0,0 / c,0,1,0", "--bipartite", {"bipartite": True}, "6/3 3+3"),
+        ("plant,x,y / a,4,3 / b,2,5 / c,7,9", "--source", {"source": 1, "target": 2}, "6/3"),
+        ("plant,x,y / a,.4,.3 / b,.2,.5", "--source", {"source": 1, "target": 2}, "4/2"),
         ("a,b,1999 / b,c,2004", "--time 3", {"time": 3}, "3/2 time"),
         (
             "order_id,buyer_id,item_id / 1,1,1 / 1,1,2 / 2,2,1",
@@ -183,6 +192,10 @@ def test_a_doubt_names_the_option_that_settles_it(read, given, message, options,
 def test_a_format_that_is_not_read_is_named(read, given, name):
     with pytest.raises(ValueError, match=rf"^[^,]*: .*{name}"):
         read(given)
+
+
+def test_sif_rows_may_have_any_number_of_targets(read):
+    assert summary(read("a pp b c d / b pd c / e", "graph.sif")) == "5/4"
 
 
 def test_sides_keep_their_ids_and_names(read):

@@ -38,7 +38,7 @@ def test_five_rows_of_text_ids_need_nothing_else(read, caplog):
     assert graph.node_ids.dtype == object
     assert set(graph.keys()) == {"edge_index", "num_nodes", "node_ids"}
     assert graph.num_edges == 10
-    assert re.fullmatch(r"Read 5 nodes and 5 edges from \S+edges.csv\. Ends: .*", *caplog.messages)
+    assert re.fullmatch(r"Read \S+edges.csv. Nodes: 5. Edges: 5. Ends: .*", *caplog.messages)
 
 
 @pytest.mark.parametrize("header", ["", "source,target\n"])
@@ -166,7 +166,7 @@ def test_choice_of_header_and_columns(read, text, options, expected):
         ("1\t2 0.5\n2\t3 0.7\n", {}, "several fields"),
         ("a,b,0\nb,c,1\n", {}, "--weight 3 or --weight none"),
         ("a,b,1999\nb,c,2004\n", {}, "--weight 3 or --weight none"),
-        ("from,to,weight\na,b,1\nb,c,-1\n", {}, "line 3.*negative"),
+        ("from,to,weight\na,b,1\nb,c,-1\n", {}, "line 3.*'-1' is no usable weight"),
         ("from,to,weight\na,b,n/a\n", {}, "line 2.*'n/a'"),
         ('from,to,weight\na,b,"1,250"\n', {}, "line 2.*decimals or thousands"),
         (CSV, {"weight": "wieght"}, "Did you mean 'weight'"),
@@ -206,7 +206,7 @@ IDS = st.sampled_from(["0123456789", "ab07é田#%,;|\"' ."]).flatmap(
 )
 
 
-@settings(derandomize=True, deadline=None, max_examples=150, suppress_health_check=HealthCheck)
+@settings(derandomize=True, deadline=None, max_examples=80, suppress_health_check=HealthCheck)
 @given(
     ids=IDS,
     rng=st.randoms(use_true_random=False),

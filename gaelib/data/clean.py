@@ -175,7 +175,7 @@ def _merge_times(graph: Data, edges: int, order: np.ndarray, is_first: np.ndarra
     runs = repeats - np.arange(1, len(repeats) + 1)
     # Counts that are there already stand on both directions of an edge, so they must not add up.
     count = np.maximum if "edge_count" in given else np.add
-    defaults = given["edge_time"], given["edge_time"], np.ones(len(order))
+    defaults = given["edge_time"], given["edge_time"], np.broadcast_to(1.0, len(order))
     for key, default, merge in zip(EDGE_TIMES, defaults, (np.maximum, np.minimum, count)):
         values = given.get(key, default)
         merged = values[is_first]

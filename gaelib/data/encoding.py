@@ -18,11 +18,11 @@ from typing_extensions import TypedDict
 from gaelib.data.clean import fingerprint
 from gaelib.data.reading import vocabulary as known
 from gaelib.data.reading.table import Column
-from gaelib.data.reading.values import day_first, parse_times
 
 MAX_VALUES = 1000  # categories or words, for each column
 MAX_CELLS = 150_000_000  # for all categories and words together, so that huge tables get fewer
 _WORD = r"[\u3040-\u9fff]|[^\W_\u3040-\u9fff]+"  # Chinese and Japanese have no spaces
+_PARTS = re.compile(r"[-+\d.e]+").findall
 _FIX = "choose other columns with --features"
 
 
@@ -50,12 +50,10 @@ class NodeTable:
 
 def spread(column: Column) -> list[Column]:
     """The columns `v_0`, `v_1`, ... of a column of equally long vectors; otherwise none."""
-    is_packed = not column.is_numeric and column.mostly(r"(tensor)?[-+\d.e,;|\s\[\]()]+", 1)
+    is_packed = not column.is_numeric and column.mostly(r"(array)?[-+\d.e,;|\s\[\]()]+", 1)
     if is_packed and column.parts is None:
         cells = column.cells.reset_index(drop=True).dropna().items()
-        split = (
-            (row, re.findall(r"[^][(),;|\s]+", v) if isinstance(v, str) else v) for row, v in cells
-        )
+        split = ((row, _PARTS(cell) if isinstance(cell, str) else cell) for row, cell in cells)
         with suppress(ValueError, TypeError):  # of many lengths, or no numbers after all
             vectors = {row: np.asarray(vector, float) for row, vector in split if len(vector)}
             frame = pd.DataFrame(np.stack(list(vectors.values())), list(vectors))
@@ -70,10 +68,10 @@ def encoded_as(column: Column) -> str | None:
     if column.is_numeric:
         return "category" if column.mentions(["zip", "zipcode", "postcode", "postal"]) else "number"
     if column.is_date:
-        return None if day_first(column) is None else "date"
-    distinct, filled = len(column.distinct), min(np.count_nonzero(~column.gaps), 50_000)
-    is_prose = column.mostly(r"(\S+\s+){2}.+|.*[\u3040-\u9fff]{6}.*", 0.5)
-    is_prose |= column.mentions(known.PROSE) and column.mostly(r".+\s.+", 0.3)
+        return None if column.day_first is None else "date"
+    distinct, filled = len(column.distinct), min(int(np.sum(~column.gaps)), 50_000)
+    is_prose = column.mostly(r"(\S+\s+){2}.+|\S+ [a-z].*|.*[\u3040-\u9fff]{6}.*", 0.5)
+    is_prose |= column.mentions(["title", *known.PROSE]) and column.mostly(r".+\s.+", 0.3)
     is_list = column.mostly(r"\[.*|.*\w([|;] ?|,)\w.*", 0.2)
     if is_list or (is_prose and distinct > min(20, 0.5 * filled)):
         return "text"
@@ -93,7 +91,7 @@ def fit(columns: list[Column], nodes: int) -> Encoding:
             common = counts.most_common(min(MAX_VALUES, MAX_CELLS // nodes // wordy + 1))
             rule["values"] = sorted(value for value, count in common if count > (len(cells) > 50))
             continue
-        rule |= {"day_first": day_first(column)} if rule["kind"] == "date" else {}
+        rule |= {"day_first": column.day_first} if rule["kind"] == "date" else {}
         values = (values := _numbers(column, rule))[~np.isnan(values)]
         rule |= {"fill": float(values.mean()), "marks_gaps": len(values) < nodes}
         is_close = np.ptp(values) < abs(values[0]) / 1000
@@ -110,8 +108,8 @@ def _tokens(kind: str, cell: str) -> list[str]:
 def _numbers(column: Column, rule: Rule) -> np.ndarray:
     if rule["kind"] == "number":
         return column.checked(column.numbers, "number", _FIX)
-    order = rule.get("day_first", False) if (found := day_first(column)) is None else found
-    return 1970 + parse_times(column, order, _FIX) / 31_556_952  # in years
+    order = rule.get("day_first") if column.day_first is None else column.day_first
+    return 1970 + column.seconds(order, _FIX) / 31_556_952  # in years
 
 
 def _names(rule: Rule) -> list[str]:
@@ -133,9 +131,8 @@ def encode(graph: Data, columns: list[Column], rules: Encoding) -> None:
         out = x[:, start : (start := start + len(_names(rule)))]
         if "values" in rule:
             codes, cells = pd.factorize(column.text)
-            counter = CountVectorizer(
-                analyzer=partial(_tokens, rule["kind"]), vocabulary=rule["values"]
-            )
+            tokens = partial(_tokens, rule["kind"])
+            counter = CountVectorizer(analyzer=tokens, vocabulary=rule["values"])
             out[counter.transform(cells.tolist())[codes].nonzero()] = 1
             continue
         values = np.append(_numbers(column, rule), np.full(len(x) - len(column.cells), np.nan))

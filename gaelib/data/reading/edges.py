@@ -2,12 +2,13 @@
 
 import re
 from itertools import combinations, permutations
+from typing import Any
 
 import numpy as np
 
 from gaelib.data.reading import vocabulary as known
+from gaelib.data.reading.ids import Edges
 from gaelib.data.reading.table import Column, Table, counts_up
-from gaelib.data.reading.values import day_first, parse_times
 
 # 20240131, or a Unix time from 1995 to 2039 in seconds or thousandths of them.
 _STAMP = r"(19|20)\d\d(0[1-9]|1[012])[0-3]\d|([89]\d|1\d\d|2[01]\d)\d{7}(\d{3})*(\.\d+)?"
@@ -18,22 +19,24 @@ def choose_ends(table: Table, given: list, taken: list) -> list[Column]:
     ids = [column for column in table.columns[:50] if column not in taken]
     if len(ids) < 2 or (given[0] and given[0] is given[1]):
         raise table.error("an edge list needs two columns. If it has them, pass --separator.")
+    if len(table.frame) == 2 and len(ids) > 5 and all(column.mostly(r"\d+", 1) for column in ids):
+        raise table.error("this looks like an edge_index. Transpose it, so that a row is an edge.")
     for unlike_ids in _is_time, _is_attribute, lambda column: _is_key(column, ids):
         for column in ids[::-1]:
             if len(ids) > 2 and column not in given and unlike_ids(column):
                 ids.remove(column)
     found = given if all(given) else _named_ends(ids, given) or _ends_by_values(ids, any(given))
+    if found and not all(given) and len(table.columns) > 2 and any(map(_is_fraction, found[:2])):
+        found = found if found[0].distinct & found[1].distinct else []
     if not found:
-        problem = (
-            "cannot tell which columns hold the two ends of an edge. Pass --source and --target"
-        )
-        raise table.error(f"{problem}, from among {', '.join(map(str, ids[:12]))}.")
+        fix = f"Pass --source and --target, from among {', '.join(map(str, ids[:12]))}."
+        raise table.error(f"cannot tell which columns hold the two ends of an edge. {fix}")
     rest = iter([end for end in found if end not in given])
-    a, b = ends = [end or next(rest) for end in given]
-    if {a.mostly(r"\d+([ \t]+[\d.]+)+", 1), b.mostly(r"\d+([ \t]+[\d.]+)+", 1)} == {True, False}:
+    ends = [end or next(rest) for end in given]
+    if sum(end.mostly(r"\d+([ \t]+[\d.]+)+", 1) for end in ends) == 1:
         raise table.error("one of the ids looks like several fields. Pass --separator.", 0)
-    if table.row(0)[a.place] == table.row(0)[b.place] == "-":  # as in a row of units
-        raise a.error("the id is missing. Complete or remove the row.", 0)
+    if all(end.cells.iloc[:1].tolist() == ["-"] for end in ends):  # as in a row of units
+        raise ends[0].error("the id is missing. Complete or remove the row.", 0)
     return ends
 
 
@@ -44,11 +47,8 @@ def _named_ends(ids: list[Column], given: list) -> list[Column]:
         before = [column for column in ids if column.place < min(a.place, b.place)]
         # Later columns may describe the ends, as age1 and age2, or start and end, do. And a
         # `source` may be who reported a drug's `target`.
-        is_weak = (
-            is_vague
-            or rank >= len(known.PLAIN_PAIRS)
-            or (a.is_called(known.SPANS) and a.is_numeric)
-        )
+        is_span = a.is_called(known.SPANS) and a.is_numeric
+        is_weak = is_vague or is_span or rank >= len(known.PLAIN_PAIRS)
         is_credit = before and b.place < a.place and a.distinct.isdisjoint(b.distinct)
         if {*given} <= {None, a, b} and not (is_weak and len(before) > 1) and not is_credit:
             return [a, b]
@@ -62,19 +62,23 @@ def _ends_by_values(ids: list[Column], one_is_given: bool) -> list[Column]:
         return ids
     shared = {pair: len(pair[0].distinct & pair[1].distinct) for pair in combinations(ids[:6], 2)}
     best, sizes = max(shared, key=shared.__getitem__), [len(a.distinct), len(b.distinct)]
-    nouns = [column for column in ids if column.mentions(["id", *known.NOUNS], last_only=True)]
+    nouns = [
+        column for column in ids if column.mentions(known.NUMBERS + known.NOUNS, last_only=True)
+    ]
     if shared[best] > 2 * shared[a, b] and 5 * shared[best] >= max(sizes):
         if not best[0].is_numeric or (best[0] is a and not b.is_numeric and sizes[1] <= sizes[0]):
             return list(best)
         if len(a.cells) >= 20 and len(nouns) != 2:
             return []
-    if shared[a, b] and not a.is_numeric:
+    is_choice = known.two_kinds(a.name, b.name) and not a.mentions(known.THINGS)  # user, film
+    if is_choice or (shared[a, b] and (not a.is_numeric or b.mentions(known.PEERS))):
         return [a, b]
-    if len(nouns) >= 2 or (len(a.cells) >= 20 and counts_up(a.sample)):
+    if len(nouns) >= 2 or ((a.name or len(a.cells) >= 20) and counts_up(a.sample)):
         return nouns if len(nouns) == 2 else []
     words = [len(column.distinct) for column in rest if not column.is_numeric]
     is_odd = max(words, default=0) > min(sizes) or b.is_numeric > a.is_numeric or len({*sizes}) == 1
-    return [] if words and is_odd and not shared[a, b] else [a, b]
+    is_grid = b.is_numeric > a.is_numeric and a.cells.is_unique and len(a.cells) > 2
+    return [] if (is_grid or (words and is_odd)) and not shared[a, b] else [a, b]
 
 
 def _is_time(column: Column) -> bool:
@@ -84,25 +88,36 @@ def _is_time(column: Column) -> bool:
         return True
     if column.mentions(known.SPANS):
         return column.mostly(rf"{_STAMP}|(1[89]|20)\d\d", 0.5)
-    return column.mostly(_STAMP, 1) and not column.name  # under a name, they may be phone numbers
+    is_first_two = all(other.mostly(_STAMP, 1) for other in column.table.columns[:2])
+    return column.mostly(_STAMP, 1) and not (column.name or is_first_two)  # may be phone numbers
+
+
+def _is_fraction(column: Column) -> bool:
+    """2301.00123 is not one: it may be a paper, as 9606.117 may be a protein."""
+    return column.is_numeric and column.mostly(r"-?\d{0,3}[.,]\d*[1-9]\d*(e-.*)?", 0.1)
 
 
 def _is_attribute(column: Column) -> bool:
-    # 2301.00123 may be a paper, and 9606.117 a protein.
-    is_fraction = column.is_numeric and column.mostly(r"-?\d{0,3}[.,]\d*[1-9]\d*(e.*)?", 0.1)
-    is_named = column.mentions(known.MEASURES[2:] + known.PROSE[2:], last_only=True)
+    is_named = (
+        column.mentions(known.MEASURES + known.PROSE, last_only=True) and len(column.name) > 1
+    )
     is_long = column.mostly(r"(\S+\s+){8}.*|\[.*", 0.3)
-    return is_fraction or is_named or is_long or not column.sample or _is_amount(column)
+    return _is_fraction(column) or is_named or is_long or not column.sample or _is_amount(column)
 
 
 def _is_key(column: Column, ids: list[Column]) -> bool:
     """Whether the column gives each row an id of its own."""
     others = [other for other in ids if other is not column]
-    if column.table.header and column.is_called(known.ROW_NUMBERS):
-        return not any(other.mentions(known.PEERS) for other in others)
+    # An employee's id is an end if it recurs as a manager's, but an order's among users is chance.
+    plain = [other.distinct for other in others if not other.mentions(known.NOUNS)]
+    recurs = any(10 * len(ids - column.distinct) < len(ids) for ids in plain)
+    if column.mentions(known.NOUNS) or (column.name and recurs):
+        return False
     rivals = [other for other in others if not other.is_numeric or other.mentions(["id"])]
-    is_named = column.mentions(["id", "no", "number"], last_only=True) or counts_up(column.sample)
-    return is_named and len(rivals) > 1 and column is ids[0] and column.cells.is_unique
+    is_named = column.mentions(known.NUMBERS, last_only=True) or counts_up(column.sample)
+    is_alone = column is ids[0] or not any(rival.cells.is_unique for rival in rivals)
+    is_own = is_named and len(rivals) > 1 and is_alone and column.cells.is_unique
+    return is_own or (bool(column.table.header) and column.is_called(known.ROW_NUMBERS))
 
 
 def _is_amount(column: Column) -> bool:
@@ -110,28 +125,36 @@ def _is_amount(column: Column) -> bool:
     return is_named and column.is_numeric and not column.mentions(known.MEASURES)
 
 
-def choose_time(free: list[Column]) -> Column | None:
-    """Dates whose day cannot be told from their month are left out."""
-    for column in free[:50]:
-        is_stamp = column.mostly(_STAMP, 1) and not column.mentions(known.AMOUNTS + known.KEYS)
-        is_date = column.is_date and day_first(column) is not None
-        if is_date or (column.is_numeric and (is_stamp or _is_time(column))):
-            return column
-    return None
+def read_values(table: Table, free: list[Column], weight: Any, time: Any, edges: Edges) -> tuple:
+    """Gives `edges` their weights and times, and returns the two columns that those are."""
+    weights, times = table.find(weight), table.find(time)
+    if {weights, times} - {None, *free}:
+        raise table.error("a column of ids cannot also be the weight or the time.")
+    if time is None:
+        times = next((c for c in free[:50] if c is not weights and _holds_times(c)), None)
+    if weight is None:
+        weights = _weight(table, [c for c in free if c is not times], free != table.columns)
+    edges.weights = edges.weights if weight is None else None
+    if weights:
+        values = np.where(weights.numbers < 0, np.nan, weights.numbers)
+        edges.weights = weights.checked(values, "weight of 0 or more", "pass --weight none", False)
+    if times:
+        fix = "pass --time none"
+        values = times.numbers if times.is_numeric else times.seconds(times.day_first, fix)
+        edges.times = np.fmax(
+            times.checked(values, "time", fix), np.nanmin(values)
+        )  # gaps go first
+    return weights, times
 
 
-def read_times(column: Column) -> np.ndarray:
-    """A missing time counts as the earliest."""
-    if column.is_numeric or not column.sample:
-        times = column.checked(column.numbers, "time", "pass --time none", bool(column.sample))
-    elif (order := day_first(column)) is None:
-        raise column.error("day and month cannot be told apart. Write dates like 2024-01-31.")
-    else:
-        times = parse_times(column, order, "pass --time none")
-    return np.nan_to_num(times, nan=np.nanmin(times))
+def _holds_times(column: Column) -> bool:
+    """Dates whose day cannot be told from their month do not."""
+    is_stamp = column.mostly(_STAMP, 1) and not column.mentions(known.AMOUNTS + known.KEYS)
+    is_date = column.is_date and column.day_first is not None
+    return is_date or (column.is_numeric and (is_stamp or _is_time(column)))
 
 
-def choose_weight(table: Table, free: list[Column], asks: bool) -> Column | None:
+def _weight(table: Table, free: list[Column], asks: bool) -> Column | None:
     """`asks` is False where the edges are known to be edges, as in a networkx graph."""
     numeric = [c for c in free[:50] if c.is_numeric or c.is_called(["weight"])]
     for column in (column for column in numeric if asks and column.is_called(known.VERDICTS)):
@@ -158,8 +181,3 @@ def choose_weight(table: Table, free: list[Column], asks: bool) -> Column | None
         problem = "these numbers may be weights, or else signs, classes or times."
         raise found[0].error(f"{problem} Pass --weight {name} or --weight none, or --time {name}.")
     return None if is_doubtful or len(found) > 1 else found[0]
-
-
-def read_weights(column: Column) -> np.ndarray:
-    values = np.where(column.numbers < 0, np.nan, column.numbers)
-    return column.checked(values, "weight (a number, not negative)", "pass --weight none", False)

@@ -1,17 +1,15 @@
 """Opening a user's file, whatever its format. The content decides, where it can."""
 
-import bz2
-import gzip
 import io
 import re
 import zipfile
-import zlib
 from pathlib import Path
 from typing import Any
 
 import chardet
 import networkx as nx
 import pandas as pd
+import pyarrow as pa
 import pyarrow.parquet
 import scipy.io
 from python_calamine import CalamineWorkbook, SheetVisibleEnum
@@ -34,7 +32,7 @@ _FORMATS = {
     "Pajek list or two-mode": rb"\s*[*%](?i:(.*\*)?(vertices +\d+ +\d|(arcs|edges)(list| :)))",
     "Pajek": rb"(%[^\n]*\n|\s)*\*(?i:network|vertices)\s",
     "Matrix Market": rb"%%?MatrixMarket",
-    "adjacency list": rb"\.adjlist",
+    "adjacency list": rb"\.(adjlist|sif)",
     "JSON": rb'\s*(\{\s*"|\[\s*[\[{])|\.jsonl?',
     "Neo4j export": rb'"?_id"?,"?_labels\b',
     "Graphviz": rb"(//[^\n]*\n|\s)*(strict )?(di)?graph\b[^\n,]*\s\{",
@@ -75,17 +73,17 @@ def _read_bytes(path: Path) -> bytes:
         raise FileNotFoundError(f"{path}: no such file.")
     _check_size(path, path.stat().st_size, MAX_BYTES)
     with path.open("rb") as file:
-        packer: Any = gzip if file.peek()[:2] == b"\x1f\x8b" else path.suffix == ".bz2" and bz2
+        packing = "gzip" if file.peek()[:2] == b"\x1f\x8b" else "bz2" * (path.suffix == ".bz2")
         try:
-            content = (packer.open(file) if packer else file).read(MAX_BYTES + 1)
-        except (OSError, EOFError, zlib.error) as error:
-            raise ValueError(f"{path}: a damaged gzip or bz2 file ({error}).") from error
+            content = (pa.input_stream(file, packing) if packing else file).read(MAX_BYTES + 1)
+        except OSError as error:
+            raise ValueError(f"{path}: a damaged {packing} file ({error}).") from error
     _check_size(path, len(content), MAX_BYTES)
     return content
 
 
 def _as_utf8(path: Path, content: bytes, name: str | None) -> bytes:
-    size = len(content) + 1
+    size = 10_000 if content.isascii() else len(content) + 1
     name = name or chardet.detect(content, max_bytes=size, include_encodings=_ENCODINGS)["encoding"]
     if name is None:
         raise ValueError(f"{path}: binary data, or control characters. If text, pass --encoding.")
@@ -110,17 +108,20 @@ def _read(kind: str, file: io.BytesIO, path: Path, role: str) -> Any:
         case "GML":  # published files repeat edges without saying so, and labels need not differ
             text = re.sub(r"graph\s*\[", "graph [ multigraph 1 ", content.decode(), count=1)
             graph = nx.parse_gml(text, label="id")
-            ids = {node: str(record.pop("label", node)) for node, record in graph.nodes.items()}
-            return nx.relabel_nodes(graph, ids if len(set(ids.values())) == len(ids) else str)
+            are_ids = len(set(nx.get_node_attributes(graph, "label").values())) == len(graph)
+            ids = {n: str(own.pop("label") if are_ids else n) for n, own in graph.nodes.items()}
+            return nx.relabel_nodes(graph, ids)
         case "Pajek":
             graph = nx.read_pajek(file)
             if len(graph) != int(re.findall(rb"(?i)\*vertices\s+(\d+)", content)[0]):
                 raise ValueError("each vertex needs a line and a label of its own.")
             return graph
+        case "adjacency list" if ".sif" in path.name.lower():  # with a relation after the first id
+            text = content.decode() if b"\t" in content else re.sub(" +", "\t", content.decode())
+            rows = re.findall(r"(?m)^(\S[^\t\n]*)(?:\t[^\t\n]*)?(.*)", text)
+            return nx.parse_adjlist(("".join(row).strip() for row in rows), "\n", "\t")
         case "adjacency list":
-            return nx.parse_adjlist(
-                filter(str.strip, content.decode().replace(",", " ").split("\n"))
-            )
+            return nx.parse_adjlist(re.findall(r"(?m)^ *[^#\s].*", content.decode()))
         case "Matrix Market":
             content = b"%%" + content.lstrip(b"%")
             _check_size(path, max(scipy.io.mminfo(io.BytesIO(content))[:3]), MAX_CELLS // 10)

@@ -8,9 +8,10 @@ import pandas as pd
 import scipy.sparse
 
 from gaelib.data.reading import vocabulary as known
+from gaelib.data.reading.header import is_total
 from gaelib.data.reading.ids import Edges, distinct_ids, keys_of
-from gaelib.data.reading.table import Table, counts_up
-from gaelib.data.reading.values import GAPS, is_value
+from gaelib.data.reading.table import Table, abridge, counts_up
+from gaelib.data.reading.values import is_value
 
 
 def from_matrix(origin: str, matrix: Any, rows: Any, columns: Any, two_sided: bool) -> Edges:
@@ -31,33 +32,36 @@ def table_as_matrix(table: Table, bipartite: bool | None) -> Edges | None:
     """The graph, if the table is an adjacency matrix, with or without ids along its sides."""
     if min(table.frame.shape) < 2 or len(table.columns) < 3:
         return None
+    if table.is_raw and not table.columns[-1].sample:
+        table = replace(table, frame=table.frame.iloc[:, :-1])  # each line ends in a separator
     names: list = table.row(0) if table.is_raw else list(table.frame.columns)
     is_numbered = len(names) == len(table.frame) - 1 and counts_up(names)
-    if (
-        table.is_raw
-        and not is_numbered
-        and all(is_value(n) or n in GAPS for n in names[1:])
-        and is_value(names[0])
-    ):
-        names = [str(place) for place in range(len(names))]
-    elif table.is_raw:
+    if table.is_raw and (is_numbered or not (names[0] and all(is_value(n or "0") for n in names))):
         table = replace(table, frame=table.frame[1:], header=names)
+    elif table.is_raw:
+        names = [str(place) for place in range(len(names))]
     (first, *rest), header, count = table.columns, table.header or [], len(table.frame)
-    if known.names_ends(header) or any(c.sample and not c.is_numeric for c in rest):
+    if (
+        len(rest) < 2
+        or known.names_ends(header)
+        or any(c.sample and not c.is_numeric for c in rest)
+    ):
         return None
     same_ids = count == len(rest) and first.distinct == set(header[1:])
-    has_ids = same_ids or not first.is_numeric or header[:1] == [""]
+    is_keyed = header and (not header[0] or (count != len(names) and len(first.distinct) > 2))
+    has_ids = bool(same_ids or is_keyed or not first.is_numeric)
     # The first values of an edge list are ids, where a matrix has mostly zeros and ones.
     lead, is_square = table.columns[has_ids].numbers, count == len(names) - has_ids
     is_sparse = not (lead > 1).any() or np.mean(lead > 0) <= 0.7
     is_grid = same_ids or (header[:1] == [""] and not first.is_numeric)
-    if not (is_grid or (count > 2 and (is_sparse or is_square))) or (
-        has_ids and not first.cells.is_unique
-    ):
+    may_be = is_grid or (count > 2 and (is_sparse or is_square))
+    if not may_be or len({*names}) < len(names) or (has_ids and not first.cells.is_unique):
         return None
-    values = np.nan_to_num(np.stack([c.numbers for c in table.columns[has_ids:]], 1), posinf=np.inf)
+    values = np.nan_to_num(np.stack([column.numbers for column in table.columns[has_ids:]], 1))
     is_empty = has_ids and len(rest) > 2 and is_sparse and np.mean(values == 0) >= 0.25
-    is_adjacent = is_square and (not values.diagonal().any() or (values == values.T).all())
+    is_adjacent = is_square and (
+        count > 5 or not values.diagonal().any() or (values == values.T).all()
+    )
     is_named = any(column.is_called(known.AMOUNTS + known.TIMES) for column in rest[:3])
     if not is_grid and (is_named or not (is_empty or is_adjacent or np.isin(values, (0, 1)).all())):
         return None
@@ -66,9 +70,19 @@ def table_as_matrix(table: Table, bipartite: bool | None) -> Edges | None:
     rows = columns = np.fromiter(names, object)[has_ids:]
     if has_ids or not is_square:
         rows = distinct_ids(first)[1].to_numpy(object) if has_ids else np.arange(count).astype(str)
-    shares_names = same_ids or (not first.is_numeric and not first.distinct.isdisjoint(header))
-    two_sided = rows is not columns and not shares_names if bipartite is None else bipartite
-    return from_matrix(table.origin, values, rows, columns, two_sided)
+    is_one = rows is columns or same_ids
+    is_near = not first.is_numeric and {*map(str.lower, first.distinct)} & {*map(str.lower, header)}
+    if (
+        not is_one
+        and bipartite is None
+        and (is_near or any(map(is_total, [str(rows[-1]), *header])))
+    ):
+        odd = abridge(", ".join(sorted(first.distinct ^ set(header[1:]))))
+        fix = "Remove any totals and spell ids alike, or pass --bipartite or --no-bipartite."
+        raise table.error(f"the rows and columns of this matrix differ ({odd}). {fix}")
+    return from_matrix(
+        table.origin, values, rows, columns, not is_one if bipartite is None else bipartite
+    )
 
 
 def from_network(origin: str, graph: Any, bipartite: bool | None) -> tuple[Edges, Table, Table]:
@@ -78,14 +92,11 @@ def from_network(origin: str, graph: Any, bipartite: bool | None) -> tuple[Edges
     listed, number = list(graph.edges(data=True)), {node: n for n, node in enumerate(graph)}
     pairs = np.array([[number[edge[end]] for edge in listed] for end in (0, 1)], np.int64)
     edges = Edges(pairs, np.fromiter(graph, object, len(graph)), side_names=("0", "1"))
-    marks = [mark for _, mark in graph.nodes(data="bipartite")]  # networkx's own convention
-    side = (
-        np.isin(np.arange(len(graph)), pairs[1]) if set(marks) != {0, 1} else np.array(marks, bool)
-    )
-    if bipartite or (bipartite is None and set(marks) == {0, 1}):
-        edges.side = side if (side[pairs[0]] != side[pairs[1]]).all() else None
-        if bipartite and edges.side is None:
-            raise ValueError(f"{origin}: mark the sides with the node attribute bipartite, 0 or 1.")
+    side = np.array([mark == 1 for _, mark in graph.nodes(data="bipartite")])  # networkx's custom
+    if bipartite is not False and side.any() and (side[pairs].sum(0) == 1).all():
+        edges.side = side
+    elif bipartite:
+        raise ValueError(f"{origin}: mark the sides with the node attribute bipartite, 0 or 1.")
     links = _table(origin, graph, "edge", [edge[:2] for edge in listed], [e[2] for e in listed])
     return edges, links, _table(origin, graph, "node", graph, graph.nodes.values())
 

@@ -1,43 +1,35 @@
 """Where a table starts below its titles, and whether its first row names the columns."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import replace
-from statistics import mode
-
-import pandas as pd
 
 from gaelib.data.reading import vocabulary as known
 from gaelib.data.reading.table import Table, abridge, counts_up
 from gaelib.data.reading.values import DATE, GAPS, NUMBER, is_value
 
 HEAD_ROWS = 50  # the rows that are looked at to find the layout
+is_total = re.compile(r"(?i)((grand )?totals?|sum):?").fullmatch
 Row = tuple[int, list[str]]  # a line number and its cells
 
 
 def table_start(head: list[Row]) -> int:
     """The index of the table's first row. Blank rows show only as gaps in the line numbers."""
     rows = [cells for _, cells in head]
-    filled = [sum(map(bool, row)) for row in rows]
     for start in reversed(range(1, min(len(rows) - 1, HEAD_ROWS // 2))):
         above, first = rows[:start], rows[start]
         ids = {cell for row in rows[start + 1 :] for cell in row[:2] if cell and not is_value(cell)}
         is_data = any(re.fullmatch(NUMBER, row[0]) or ids.intersection(row[:2]) for row in above)
-        # A row about as full as the table's own may be data, or its header above a row of units.
-        full = [r for r, n in zip(above, filled) if len(r) <= len(first) and n >= filled[start] - 1]
-        full = [row for row in full if any(row[1:]) and not row[0].endswith(":")]
-        if is_data or filled[start] < 2 or any(map(known.is_known_header, full)):
-            continue
+        # A row that fits into the table may be data, or its header above a row of units.
+        full = [r for r in above if any(r[1:]) and len(r) <= len(first) and not r[0].endswith(":")]
         gap = head[start][0] > head[start - 1][0] + 1
-        heads = not any(map(is_value, first)) and all(map(is_value, rows[start + 1][-2:]))
-        is_prose = all(row[0].endswith(":") or len(" ".join(row).split()) > 2 for row in above)
-        if known.is_known_header(first) and ids.isdisjoint(first[:2]):
-            if gap or not full or (start == 1 and len(set(above[0])) < len(first)):
-                return start
-        elif filled[start] >= mode(filled[::-1]) and not any(map(known.names_ends, above)):
-            is_damaged = any(map(is_value, above[-1][1:2])) and not above[-1][0].endswith(":")
-            if (gap and heads) or (not full and not is_damaged and (gap or heads or is_prose)):
-                return start
+        heads = not any(map(is_value, first)) and any(map(is_value, rows[start + 1]))
+        is_header = heads or (known.is_known_header(first) and ids.isdisjoint(first[:2]))
+        is_grouping = start == 1 and len(set(above[0])) < len(first)  # such as Node, Size, Size
+        is_prose = all(re.search(r":|(\b[^\W\d]+\s.*){3}", " ".join(row) + " ") for row in above)
+        is_wide = any(first[1:]) and len(first) >= len(rows[-1]) - 1
+        fits = gap or is_grouping or not full if is_header else not full and (gap or is_prose)
+        if fits and is_wide and not (is_data or any(map(known.is_known_header, full))):
+            return start
     return 0
 
 
@@ -68,8 +60,7 @@ def with_header(table: Table, header: bool | None, asked: list, role: str, other
     if not len(table.frame):
         raise table.error(f"there are no {role}.")
     name, *sums = table.row(-1)
-    is_total = re.fullmatch(r"(?i)((grand )?totals?|sum):?", name) and not _occurs(name, others)
-    if is_total and all(is_value(cell or "0") for cell in sums):
+    if is_total(name) and not _occurs(name, others) and all(is_value(n or "0") for n in sums):
         raise table.error("this looks like a row of totals. Remove it.", -1)
     # 0, 1, 2 is what a data frame calls columns with no names, and 5 6 counts nodes and edges.
     names = table.header or []
@@ -87,9 +78,7 @@ def _is_header(first: list[str], ids: list[str], below: Table, others: list) -> 
         return True
     if first == ids and first[0].isdigit() and first[-1] == str(rows) and rows > 2:
         nodes = {cell for column in columns for cell in column.text.unique().tolist()}
-        if len(nodes) == int(first[0]) or nodes <= set(
-            map(str, range(min(int(first[0]), 10**7) + 1))
-        ):
+        if len(nodes) == int(first[0]) or max(c.numbers.max() for c in columns) <= int(first[0]):
             return None if nodes.issuperset(first) else True
     if any(map(is_value, ids)) or any(_occurs(i, [c.cells for c in columns[:3]]) for i in ids):
         return False
@@ -103,7 +92,7 @@ def _is_header(first: list[str], ids: list[str], below: Table, others: list) -> 
     if is_alike or any(cell in column.distinct for cell, column in above[1:]):
         return False
     are_serial = len(shapes) <= 2 <= rows and all("0" in shape for shape in shapes)
-    has_classes = any(5 * len(column.distinct) < min(rows, 1000) for _, column in above[len(ids) :])
+    has_classes = any(5 * len(column.distinct) < min(rows, 1000) for _, column in above[2:])
     are_words = are_serial and not re.search(r"\d", "".join(ids))
     return bool(others) or has_classes or are_words or _are_names(first) or None
 
@@ -114,21 +103,17 @@ def _are_names(row: list[str]) -> bool:
     pair, uses = known.twins(a, b), known.WEIGHTS + known.TIMES + known.MEASURES + known.LABELS
     is_pair = pair and pair[1] <= {*known.NOUNS, "protein", "gene"} and (a + b).lower() != "ab"
     is_use = any(known.plain(cell) in uses and len(cell) > 1 for cell in row[1:])
-    return bool(is_pair or is_use or known.two_kinds(a, b) or known.words(a)[1:] == ("id",))
+    return bool(is_pair or is_use or known.two_kinds(a, b) or known.is_known_header(row))
 
 
 def _commented_header(table: Table) -> list[str] | None:
     """Column names in a comment above the data, as SNAP and numpy.savetxt write them."""
     for line in (comment.lstrip("#% \t") for comment in reversed(table.comments)):
-        names = [
-            n.strip() for n in line.split(table.separator if str(table.separator) in line else None)
-        ]
-        if len(names) == table.frame.shape[1] and (
-            known.is_known_header(names) or _are_names(names)
-        ):
+        parts = line.split(table.separator if str(table.separator) in line else None)
+        if len(names := list(map(str.strip, parts))) == len(table.columns) and _are_names(names):
             return names
     return None
 
 
-def _occurs(cell: str, columns: Sequence[pd.Series]) -> bool:
+def _occurs(cell: str, columns: list) -> bool:
     return any(cells.isin([cell, f" {cell}", f"{cell} "]).any() for cells in columns)

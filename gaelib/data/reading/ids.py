@@ -23,15 +23,14 @@ class Edges:
     side: np.ndarray | None = None
     side_names: tuple[str, ...] = ("source", "target")
     weights: np.ndarray | None = None
+    times: np.ndarray | None = None
 
 
 def keys_of(ids: np.ndarray | pd.Series) -> pd.Series:
     """What tells ids apart. Kinds of blank, stored forms of accents, and 2.0 for 2 do not."""
     keys = Column(None, 0, "", pd.Series(ids, dtype=ids.dtype)).text  # type: ignore[arg-type]
     if pc.all(pc.string_is_ascii(pa.array(keys))).as_py() is False:
-        keys = keys.str.normalize("NFC").str.replace(
-            "[\xa0\u2000-\u200a\u202f\u3000]", " ", regex=True
-        )
+        keys = keys.str.normalize("NFC").str.replace(r"\p{Zs}", " ", regex=True)
         keys = keys.str.replace("[\u200b\u200e\u200f\ufeff]", "", regex=True).str.strip()
     are_floats = all(part.str.fullmatch(r"\d+\.0").all() for part in (keys[:9], keys))
     return keys.str[:-2] if are_floats else keys
@@ -59,16 +58,15 @@ def number_nodes(ends: list[Column], bipartite: bool | None) -> Edges:
     with ThreadPoolExecutor(2) as pool:  # Arrow releases the interpreter lock
         first, second = pool.map(_small_integers, ends)
         if first is not None and second is not None:
-            ids = pa.array(np.arange(max(first.max(), second.max()) + 1)).cast(pa.string())
-            spellings = ids.to_numpy(False)
+            spellings = pd.array(pa.array(np.arange(max(first.max(), second.max()) + 1)), TEXT)
         else:
             (first, a), (second, b) = pool.map(distinct_ids, ends)
-            spellings = np.concatenate([a.to_numpy(object), b.to_numpy(object)])
+            both = pd.concat([ids if a.dtype == b.dtype else ids.astype(object) for ids in (a, b)])
             # Python objects are told apart as Python does. Beside integers, though, "7" is 7.
             are_objects = all(part.dtype == object for part in (a, b))
-            shared = pd.factorize(spellings if are_objects else pd.concat(map(keys_of, (a, b))))[0]
+            shared = pd.factorize(both if are_objects else pd.concat(map(keys_of, (a, b))))[0]
             first, second = shared[: len(a)].take(first), shared[len(a) :].take(second)
-            spellings = spellings[_first_rows(shared, shared.max() + 1)]
+            spellings = both.array.take(_first_rows(shared, shared.max() + 1))
         rows = list(pool.map(_first_rows, (first, second), [len(spellings)] * 2))
     seen = np.where(np.less(rows, len(first)), 2 * np.array(rows, np.int64) + [[0], [1]], 2**62)
     two_sided = _has_sides(ends, seen < 2**62) if bipartite is None else bipartite
@@ -78,12 +76,10 @@ def number_nodes(ends: list[Column], bipartite: bool | None) -> Edges:
     number[order] = np.arange(len(order))
     number.take(first, out=pairs[0], mode="clip")
     number[-len(spellings) :].take(second, out=pairs[1], mode="clip")
-    edges = Edges(
-        pairs, spellings[order % len(spellings)], order >= len(spellings) if two_sided else None
-    )
-    if len(names := dict.fromkeys(end.name for end in ends if end.name)) == 2:
-        edges.side_names = tuple(names)
-    return edges
+    ids = spellings.take(order % len(spellings)).to_numpy(object)
+    names = tuple(dict.fromkeys(end.name for end in ends if end.name))
+    side = order >= len(spellings) if two_sided else None
+    return Edges(pairs, ids, side, names if len(names) == 2 else Edges.side_names)
 
 
 def _has_sides(ends: list[Column], is_in: np.ndarray) -> bool:

@@ -112,20 +112,23 @@ def choose_label(table: Table, free: list[Column], asks: bool) -> Column | None:
 
 def _names_label(column: Column) -> bool:
     if column.is_called(["y"]):  # beside x, y is a coordinate
-        return not any(other.is_called(["x"]) for other in column.table.columns)
-    is_last = column.mentions(known.LABELS[:7], last_only=True)
+        return not any(
+            other.is_called(["x"]) and other.is_numeric for other in column.table.columns
+        )
+    is_last = column.mentions(known.LABEL_WORDS, last_only=True)
     return is_last or column.is_called(known.LABELS) or column.mentions(["label"])
 
 
 def _is_caption(column: Column) -> bool:
     """Whether nearly every node has a value of its own, as in a drawing program's `Label`."""
-    filled = min(np.count_nonzero(~column.gaps), 50_000)
+    filled = min(int(np.sum(~column.gaps)), 50_000)
     return len(column.distinct) >= max(4, filled * (0.6 if filled > 20 else 1))
 
 
 def choose_features(free: list[Column], y: np.ndarray | None) -> list[Column]:
     names = {known.plain(column.name) for column in free}
-    drawn = known.DRAWING if {"x", "y"} <= names and names & {*known.DRAWING[:5]} else []
+    is_drawn = {"x", "y"} <= names and names & {*known.LOOKS}
+    drawn = [*known.LOOKS, *"xyzgb", "size", "width", "height"] if is_drawn else []
 
     def is_feature(column: Column) -> bool:
         if spread(column):
@@ -134,11 +137,9 @@ def choose_features(free: list[Column], y: np.ndarray | None) -> list[Column]:
         if is_key or (column.table.header and column.is_called(known.ROW_NUMBERS)):
             return False
         if column.is_numeric:
-            is_spare = _names_label(column) or (
-                len(column.sample) > 19 and counts_up(column.sample)
-            )
+            is_spare = _names_label(column) or (column.sample[19:] and counts_up(column.sample))
         else:
-            is_spare = column.is_called(known.CAPTIONS + known.LABELS[:3]) or column.mostly(_SPLITS)
+            is_spare = column.is_called([*known.CAPTIONS, "class"]) or column.mostly(_SPLITS)
             is_spare |= column.mentions(known.CAPTIONS, last_only=True) and _is_caption(column)
         return not is_spare and bool(encoded_as(column)) and (y is None or not _recodes(column, y))
 

@@ -16,18 +16,13 @@ from torch_geometric.data import Data
 from gaelib.data.clean import clean
 from gaelib.data.encoding import encode, fit
 from gaelib.data.reading import nodes as node_columns
-from gaelib.data.reading.edges import (
-    choose_ends,
-    choose_time,
-    choose_weight,
-    read_times,
-    read_weights,
-)
+from gaelib.data.reading.edges import choose_ends, read_values
 from gaelib.data.reading.files import read_file
 from gaelib.data.reading.graphs import from_matrix, from_network, table_as_matrix
 from gaelib.data.reading.header import with_header
 from gaelib.data.reading.ids import Edges, keys_of, number_nodes
 from gaelib.data.reading.table import Choice, Table, abridge
+from gaelib.data.reading.vocabulary import WEIGHTS
 
 _log = logging.getLogger("gaelib")
 
@@ -70,11 +65,9 @@ def read_graph(
         found, table, own = from_network(origin, given, bipartite)
     elif not isinstance(given, Table):  # a file in Matrix Market counts from 1
         ids = [[n if given is edges else str(n + 1) for n in range(size)] for size in given.shape]
-        two_sided = len(ids[0]) != len(ids[1]) or bool(bipartite)
         rows, columns = (np.array(part, object) for part in ids)
-        found = from_matrix(
-            origin, given if weight is None else given != 0, rows, columns, two_sided
-        )
+        given = given if weight is None else given != 0
+        found = from_matrix(origin, given, rows, columns, bipartite or len(rows) != len(columns))
     elif not (source or target) and (matrix := table_as_matrix(given, bipartite)):
         found, origin = matrix, f"the matrix in {origin}"
     else:
@@ -83,14 +76,8 @@ def read_graph(
         taken = [table.find(weight), table.find(time)]
         ends = choose_ends(table, [table.find(source), table.find(target)], taken)
         found = number_nodes(ends, bipartite)
-    weights, times = table.find(weight), table.find(time)
-    if {weights, times} & {*ends}:
-        raise table.error("a column of ids cannot also be the weight or the time.")
-    free = [column for column in table.columns if column not in (*ends, weights, times)]
-    times = choose_time(free) if time is None else times
-    if weight is None:
-        weights = choose_weight(table, [c for c in free if c is not times], bool(ends))
-    found.weights = read_weights(weights) if weights else found.weights if weight is None else None
+    free = [column for column in table.columns if column not in ends]
+    weights, times = read_values(table, free, weight, time, found)
     said: dict[str, list] = {"ends": ends, "weight": [weights], "time": [times]}
 
     id_column = None
@@ -102,10 +89,11 @@ def read_graph(
     elif own is None and any(option is not None for option in (node_id, features, label)):
         raise ValueError("--node-id, --features and --label need a node table (--nodes).")
     graph = Data(edge_index=torch.from_numpy(found.pairs), num_nodes=len(found.ids))
-    graph.edge_weight = None if found.weights is None else torch.from_numpy(found.weights)
-    graph.edge_time = torch.from_numpy(read_times(times)) if times else None
+    graph.edge_weight, graph.edge_time = found.weights, found.times
     graph = clean(graph)
     graph.node_ids = found.ids
+    if weight is None and weights and weights.name and not weights.is_called(WEIGHTS):
+        graph.weight_by_new_rule = True  # a model of format 1 was fitted without such weights
     if found.side is not None:
         graph.side, graph.side_names = torch.from_numpy(found.side), list(found.side_names)
     if own and (attributes := [column for column in own.columns if column is not id_column]):
@@ -155,8 +143,8 @@ def _add_attributes(graph: Data, table: Table, free: list, features: Any, label:
 
 
 def _report(origin: str, graph: Data, given: Edges, said: dict[str, list]) -> None:
-    line = f"Read {graph.num_nodes:,} nodes and {graph.num_edges // 2:,} edges from {origin}"
-    sizes = [] if given.side is None else np.bincount(given.side)
+    line = f"Read {origin}. Nodes: {graph.num_nodes:,}. Edges: {graph.num_edges // 2:,}"
+    sizes: Any = [] if given.side is None else np.bincount(given.side)
     idle = (given.pairs[0] == given.pairs[1]) | (given.weights == 0)
     merged = len(idle) - (dropped := np.count_nonzero(idle)) - graph.num_edges // 2
     said["sides"] = [f"{name} ({size:,})" for name, size in zip(given.side_names, sizes)]

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+from torch import Tensor
 
 from gaelib.data.node_ids import id_text
 from gaelib.data.reading.values import DATE, GAPS, NOTATIONS, parse_numbers, to_number
@@ -127,6 +128,25 @@ class Column:
         is_typed = self.cells.dtype.kind in "biuf"
         return self.cells.to_numpy(float, na_value=np.nan) if is_typed else parse_numbers(self)
 
+    @cached_property
+    def day_first(self) -> bool | None:
+        """Whether dates start with the day. None if, as with 01/02/2024, nothing shows it."""
+        dates = re.findall(r"(?m)^(\d\d?)([-/.])(\d\d?)[-/.]", "\n".join(self.distinct))
+        if any(int(first) > 12 or mark == "." for first, mark, _ in dates):
+            return True
+        return False if not dates or any(int(second) > 12 for *_, second in dates) else None
+
+    def seconds(self, day_first: bool | None, fix: str) -> np.ndarray:
+        """Dates as Unix times, and NaN for a gap. A time with no zone is taken as UTC."""
+        if day_first is None:
+            raise self.error("day and month cannot be told apart. Write dates like 2024-01-31.")
+        cells = self.cells if self.cells.dtype.kind == "M" else self.text.mask(self.gaps)
+        form = "ISO8601" if self.mostly(r"\d{4}-\d\d-\d\d([ T][-+:.\dZ]+)?", 1) else "mixed"
+        codes, distinct = pd.factorize(cells, use_na_sentinel=False)
+        dates = pd.to_datetime(distinct.to_numpy(), "coerce", day_first, utc=True, format=form)
+        seconds = (dates - pd.Timestamp(0, tz="UTC")).total_seconds().to_numpy()
+        return self.checked(seconds[codes], "date", fix)
+
     def checked(self, values: np.ndarray, what: str, fix: str, gaps: bool = True) -> np.ndarray:
         """`values`, or an error for the first cell that did not give a finite one."""
         bad = ~(np.abs(values) <= np.finfo(np.float32).max)
@@ -138,8 +158,9 @@ class Column:
 
 
 def _text(value: object) -> str:
-    if isinstance(value, np.ndarray):
-        return str(value.tolist())
+    if isinstance(value, str):
+        return value.strip()
+    value = value.tolist() if isinstance(value, np.ndarray | Tensor) else value
     return "" if pd.isna(value) is True else id_text(value).strip()
 
 

@@ -9,10 +9,11 @@ from itertools import islice
 
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.csv as arrow
 
 from gaelib.data.reading.header import HEAD_ROWS, Row, table_start
-from gaelib.data.reading.table import Table
+from gaelib.data.reading.table import Table, counts_up
 
 # A mark that text follows directly may start an id, such as a hashtag.
 _COMMENT = rb"^[ \t]*(?:[#%]+(?=\s|$)|[#%]{2}|#[-=*!]{2}|```|sep=.$).*"
@@ -22,18 +23,19 @@ _ATTRIBUTES = rb"(?m)(.)\"?\{(?:'.*?)??(?:'weight': (?:np\.\w+\()?([^,})]+).*)?\
 def read_text(origin: str, text: bytes, separator: str | None) -> Table:
     """`text` is UTF-8, and its lines end in a bare newline."""
     comments = re.findall(_COMMENT.decode(), text[:10_000].decode(errors="ignore"), re.M)
-    if comments or b"#" in text or b"%" in text:
-        text = _outside_quotes(_COMMENT, b"", text)
+    is_late = re.compile(b"\n" + _COMMENT[1:]).search(text, 9000, max(map(text.rfind, b"#%")) + 2)
+    if comments or is_late:  # a large file is searched only as far as it has comments
+        end = len(text) if is_late else text.find(b"\n", 10_000) % (len(text) + 1)
+        text = _outside_quotes(_COMMENT, b"", text[:end]) + memoryview(text)[end:]
     if re.match(rb"\s*.+[ ,;\t]\"?\{('\w+': .*)?\}\"?$", text[:1000], re.M):  # from networkx
         weighted, comments = b"'weight': " in text, ["source target weight", "source target"]
         text = re.sub(_ATTRIBUTES, lambda at: (at[1] + (at[2] or b"1")) * weighted, text)
     if re.match(rb"\d+::\w", text):  # from MovieLens
         text = text.replace(b"::", b"\t")
     if (separator := separator or _separator(text)) == " ":  # any run of blanks
-        text = (
-            _outside_quotes(rb"[ \t]+", b" ", text) if b'"' in text else text.replace(b"\t", b" ")
-        )
-        while b"  " in text and b'"' not in text:
+        is_quoted = b'"' in text
+        text = _outside_quotes(rb"[ \t]+", b" ", text) if is_quoted else text.replace(b"\t", b" ")
+        while not is_quoted and b"  " in text:
             text = text.replace(b"  ", b" ")
         text = text.replace(b" \n", b"\n").replace(b"\n ", b"\n").strip(b" ")
     elif b'"' in text and f'{separator} "'.encode() in text:
@@ -49,7 +51,9 @@ def read_text(origin: str, text: bytes, separator: str | None) -> Table:
     is_count = is_count and (len(top) == 1 or str(text.strip().count(b"\n")) in top)
     line, first = head[is_count or table_start(head)]
     if len(first) == width - 1 and len(widths) == 2 and not any(map(str.isdigit, first)):
-        first = ["", *first] if head[-1][1][-1] else [*first, ""]  # R does not name its row names
+        rows = [cells[0] for _, cells in head[1:]]  # R writes row names, and no name above them
+        is_from_r = text.startswith(b'"') or counts_up(rows, (1,)) or rows == first[: len(rows)]
+        first = [*first, ""] if not head[-1][1][-1] else [""] * is_from_r + first
     first = first if any(first[width:]) else first[:width]
     body, ragged = _split(text, separator, line, len(first))
     if b'"' in text and (text.count(b"\n") >= line + len(body) + 1 or text.count(b'"') % 2):
@@ -66,35 +70,38 @@ def read_text(origin: str, text: bytes, separator: str | None) -> Table:
     frame = pa.table(cells, body.column_names).to_pandas(types_mapper=pd.ArrowDtype)
     lines = pd.RangeIndex(line, line + len(frame) + len(ragged))
     frame.index = lines.delete([row.number for row in ragged]) if ragged else lines
-    if len(low := frame[frame["0"] < "!"]):  # rows of nothing but separators start like these
+    if pc.min(cells[0]).as_py() < "!":  # rows of nothing but separators start with a blank
+        low = frame[frame["0"] < "!"]
         frame = frame.drop(low.index[low.apply(lambda cells: cells.str.strip() == "").all(axis=1)])
     return Table(origin, frame, is_raw=True, separator=separator, comments=tuple(comments))
 
 
-def _split(text: bytes, separator: str, line: int, width: int) -> tuple[pa.Table, list]:
+def _split(text: bytes, separator: str, line: int, width: int, threads: bool = True) -> tuple:
     """The rows below `line` that have `width` fields, and the others."""
     start = next(islice(re.finditer(rb"\n|\Z", text), line - 1, None)).end()
     names, ragged = [str(place) for place in range(width)], list[arrow.InvalidRow]()
     parsing = arrow.ParseOptions(delimiter=separator, ignore_empty_lines=False)
     parsing.newlines_in_values = b'"' in text
-    parsing.invalid_row_handler = lambda row: ragged.__iadd__([row]) and "skip"
-    reading = arrow.ReadOptions(use_threads=False, block_size=2**23, column_names=names)
+    parsing.invalid_row_handler = lambda row: ragged.append(row) or "skip"  # type: ignore
+    reading = arrow.ReadOptions(
+        block_size=2**20 + width * 2**13, column_names=names, use_threads=threads
+    )
     typing = arrow.ConvertOptions(column_types=dict.fromkeys(names, pa.string()))
     below = pa.py_buffer(text)[start:] if start < len(text) else pa.py_buffer(b"\n")
-    return arrow.read_csv(below, reading, parsing, typing), ragged
+    body = arrow.read_csv(below, reading, parsing, typing)
+    # Threads do not know the numbers of their lines.
+    return _split(text, separator, line, width, False) if ragged and threads else (body, ragged)
 
 
 def _separator(text: bytes) -> str:
     """The one that splits the most of the first lines into equally many fields."""
-    lines = b"".join(islice(filter(bytes.strip, io.BytesIO(text)), HEAD_ROWS))
+    lines = b"".join(islice((line for line in io.BytesIO(text) if line.strip()), HEAD_ROWS))
     head = re.sub(rb'"[^"]*"', b"q", lines).decode().splitlines()
 
     def evenness(separator: str) -> float:
         widths = Counter(len(line.split(separator.strip(" ") or None)) for line in head)
-        # Names have spaces in them, so spaces need a clear lead.
-        return max(n * (w > 1) for w, n in [(0, 0), *widths.items()]) / (
-            1 + 0.8 * (separator == " ")
-        )
+        lead = 1.8 if separator == " " else 1  # names have spaces in them
+        return max((count for width, count in widths.items() if width > 1), default=0) / lead
 
     best, are_even = max("\t;,| ", key=evenness), len({len(line.split()) for line in head}) == 1
     is_in_ids = best == "|" and all(line.count("|") > 1 == line.count(" ") for line in head)

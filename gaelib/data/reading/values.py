@@ -1,17 +1,14 @@
-"""Reading text as numbers or times, as different countries write them."""
+"""Reading text as numbers and dates, as different countries write them."""
 
 import re
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from typing import Any
 from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
-
-if TYPE_CHECKING:
-    from gaelib.data.reading.table import Column
 
 GAPS = {"", "na", "n/a", "#n/a", "nan", "null", "none", "\\n", "-", "?", "unknown", "missing"}
 _MONTH = "(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
@@ -22,6 +19,7 @@ DATE = (
 _NUMBER = r"[-+]?((\d+|[1-9]\d{0,2}([T '’]\d{3})+)([D]\d*)?|[D]\d+)([eE][-+]?\d+)?"
 NOTATIONS = {m[0]: re.compile(_NUMBER.translate(str.maketrans("DT", m))) for m in (",.", ".,")}
 NUMBER = "|".join(notation.pattern for notation in NOTATIONS.values())
+_FRACTION = r"-?(0\M\d+|\d*\M(\d\d?|\d{4,}))"
 is_value = re.compile(f"{NUMBER}|{DATE}").fullmatch
 
 
@@ -32,17 +30,17 @@ def to_number(cell: str, decimal: str) -> float:
     return {"true": 1.0, "false": 0.0}.get(cell, np.nan)
 
 
-def parse_numbers(column: "Column") -> np.ndarray:
+def parse_numbers(column: Any) -> np.ndarray:
     """NaN stands where a cell is no number."""
+    # Arrow's cast is quick, and right where the mark is plainly not for thousands.
+    mark = next((m for m in ".," if column.mostly(_FRACTION.replace("M", m), 0)), None)
+    for is_tidied in False, True:
+        with suppress(pa.ArrowException):
+            cells = pa.array(column.text.mask(column.gaps) if is_tidied else column.cells)
+            if mark == ",":
+                cells = pc.replace_substring(pc.replace_substring(cells, ".", "?"), ",", ".")
+            return cells.cast("float64" if mark else "int64").to_numpy(False).astype(float)
     text, table = column.text, column.table
-    cells, is_fraction = pa.array(text), r"-?(0\M\d+|\d*\M(\d\d?|\d{4,}))"
-    # Arrow's cast is quick, and right wherever a mark is plainly not for thousands.
-    has_points = column.mostly(is_fraction.replace("M", "."), 0)
-    if has_points or not pc.any(pc.match_substring(cells, ".")).as_py():
-        if not has_points and column.mostly(is_fraction.replace("M", ","), 0):
-            cells = pc.replace_substring(cells, ",", ".")
-        with suppress(pa.ArrowInvalid):
-            return pc.if_else(pc.equal(cells, ""), None, cells).cast("float64").to_numpy(False)
     codes, cells = pd.factorize(text)
     point, comma = (np.array([to_number(cell, mark) for cell in cells.tolist()]) for mark in ".,")
     lead = np.isnan(comma).sum() - np.isnan(point).sum()
@@ -58,22 +56,3 @@ def parse_numbers(column: "Column") -> np.ndarray:
         row = int((text == unclear[0]).argmax())
         raise column.error(f"{problem} Pass --decimal . or --decimal ,", row)
     return (point if (mark or sign) == "." else comma)[codes]
-
-
-def day_first(column: "Column") -> bool | None:
-    """Whether dates start with the day. None if, as with 01/02/2024, nothing shows it."""
-    found = [re.match(r"(\d\d?)([-/.])(\d\d?)[-/.]", cell) for cell in column.distinct]
-    dates = [(int(date[1]), date[2], int(date[3])) for date in found if date]
-    if any(first > 12 or mark == "." for first, mark, _ in dates):
-        return True
-    return False if any(b > 12 for _, _, b in dates) or not dates else None
-
-
-def parse_times(column: "Column", is_day_first: bool, fix: str) -> np.ndarray:
-    """Unix seconds, and NaN for a gap. A time with no zone is taken as UTC."""
-    cells = column.cells if column.cells.dtype.kind == "M" else column.text.mask(column.gaps)
-    form = "ISO8601" if column.mostly(r"\d{4}-\d\d-\d\d([ T][-+:.\dZ]+)?", 1) else "mixed"
-    codes, distinct = pd.factorize(cells, use_na_sentinel=False)
-    dates = pd.to_datetime(distinct.to_numpy(), "coerce", is_day_first, utc=True, format=form)
-    seconds = (dates - pd.Timestamp(0, tz="UTC")).total_seconds().to_numpy()[codes]
-    return column.checked(seconds, "date", fix)

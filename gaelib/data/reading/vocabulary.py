@@ -14,9 +14,10 @@ PLAIN_PAIRS = PAIRS[: PAIRS.index("u/v")]  # the others could as well be ids
 NODE_IDS = _list("id nodeid node vertex nodename name key")
 THINGS = _list("""item product movie film book isbn song track artist album course article paper
     business restaurant venue game app tag genre event sku asin recipe anime drug disease skill""")
-NOUNS = THINGS + _list("user customer client member student author actor person buyer patient")
+NOUNS = THINGS + _list("""user customer client member student author actor person buyer patient
+    employee""")
 PEERS = _list("""friend follower followee follows followed following neighbor neighbour partner
-    manager boss parent child cites cited citing reference coauthor contact other whom""")
+    manager boss supervisor parent child cites cited citing reference coauthor other""")
 WEIGHTS = _list("weight weights edgeweight w strength count frequency value score")
 AMOUNTS = WEIGHTS + _list("wt freq cnt n rating amount quantity qty volume flow similarity")
 MEASURES = _list("""p q distance length cost rank age status miles meters metres seconds ms minutes
@@ -24,12 +25,14 @@ MEASURES = _list("""p q distance length cost rank age status miles meters metres
 TIMES = _list("time timestamp ts t date datetime year when created day unixtime")
 SPANS = TIMES + _list("from to start end since until")
 VERDICTS = _list("label y sign exists link edge isedge connected linked class")
-LABELS = _list("label labels class category target community cluster group club subject type")
-KEYS = _list("id ids key uuid idx mask split fold url email phone bipartite viz graphics")
+LABEL_WORDS = _list("label labels class category target community cluster")
+LABELS = LABEL_WORDS + _list("group club subject type")
+KEYS = _list("id ids key uuid idx mask split fold url email phone address bipartite viz graphics")
+NUMBERS = _list("id no number code key")
 ROW_NUMBERS = ["", *_list("id edgeid index unnamed0 row rowid no key")]
 CAPTIONS = _list("name firstname lastname fullname surname username nickname caption label")
-PROSE = _list("text title description about bio summary abstract tags keywords notes comment")
-DRAWING = _list("r color colour shape shapetype x y z g b size width height")
+PROSE = _list("text description about bio summary abstract tags keywords notes comment")
+LOOKS = _list("r color colour shape shapetype")
 _STEMS = "|".join([*PLAIN_PAIRS, *NOUNS, "node"]).replace("/", "|")
 
 
@@ -59,12 +62,12 @@ def names_ends(row: Sequence[str]) -> bool:
 
 
 def is_known_header(row: Sequence[str]) -> bool:
-    return names_ends(row) or any(plain(cell) in NODE_IDS for cell in row[:30])
+    return names_ends(row) or any(plain(c) in NODE_IDS or "id" in words(c)[1:] for c in row[:30])
 
 
 def two_kinds(first: str, second: str) -> bool | None:
     """Whether the names are those of two kinds of node. None if they do not say."""
-    a, b = (set(words(name)) - {"id", "no", "number", "code", "key"} for name in (first, second))
+    a, b = (set(words(name)) - {*NUMBERS} for name in (first, second))
     if any(x[:4] == y[:4] for x in a for y in b) or (a | b) & {*PEERS}:
         return False
     if a & {*NOUNS} and b & {*NOUNS} and (a | b) & {*THINGS}:
