@@ -6,8 +6,11 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.linear_model import LogisticRegression
+from typer.testing import CliRunner
 
 from gaelib import read_graph
+from gaelib.cli import app
 from gaelib.data import encoding
 from gaelib.data.convert import as_graph
 from gaelib.data.encoding import encoding_of, with_encoding
@@ -77,3 +80,30 @@ def test_the_graphs_of_a_collection_share_their_features():
     whole = as_graph(graphs)
     assert (whole.graph_ptr.tolist(), whole.x.argmax(1).tolist()) == ([0, 3, 6], [0, 0, 2, 0, 1, 1])
     assert as_graph([read(), read(town=list("aabb"))]).feature_names == read().feature_names
+
+
+@pytest.mark.parametrize("column", ["plan", "about"])
+def test_embed_classifies_unseen_nodes_from_a_category_or_text_alone(tmp_path, column):
+    rng = np.random.default_rng(0)
+
+    def vectors(name, *options):
+        """Of 300 new nodes, whose edges and numbers say nothing about their four classes."""
+        y, ids = rng.integers(0, 4, 300), np.array([f"{name}{n}" for n in range(300)])
+        words = [[*(4 * rng.integers(0, 5, 3) + c), *rng.integers(20, 200, 6)] for c in y]
+        telling = {
+            "plan": [f"plan {chr(65 + 4 * rng.integers(3) + c)}" for c in y],
+            "about": [" ".join(f"word{n}" for n in rng.permutation(row)) for row in words],
+        }
+        table = {"id": ids, "age": rng.normal(40, 9, 300), column: telling[column]}
+        pd.DataFrame(table).to_csv(tmp_path / "nodes.csv", index=False)
+        edges = pd.DataFrame(rng.choice(ids, (900, 2)), columns=["source", "target"])
+        edges.to_csv(tmp_path / "edges.csv", index=False)
+        files = [tmp_path / "edges.csv", "--nodes", tmp_path / "nodes.csv", "-o", tmp_path / "z.csv"]
+        result = CliRunner().invoke(app, ["embed", *map(str, [*files, *options])])
+        assert result.exit_code == 0, result.output
+        return pd.read_csv(tmp_path / "z.csv", index_col="id").loc[ids], y
+
+    seen, unseen = vectors("a", "--save", tmp_path / "m"), vectors("b", "--model", tmp_path / "m")
+    score = LogisticRegression(max_iter=1000).fit(*seen).score(*unseen)
+    print(column, score)
+    assert score >= 0.9

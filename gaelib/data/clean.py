@@ -50,6 +50,7 @@ def _adopt_other_names(graph: Data) -> None:
     is_per_edge = isinstance(weight, Tensor) and weight.numel() == graph.edge_index.shape[-1]
     if graph.edge_weight is None and is_per_edge:
         graph.edge_weight = graph.pop("weight")
+        graph.weight_by_new_rule = True  # a model of format 1 was fitted without such weights
 
 
 def clean_features(x: Tensor) -> Tensor:

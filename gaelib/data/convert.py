@@ -39,7 +39,7 @@ def as_graph(graph: Any, nodes: Any = None, *, collection: bool = False) -> AnyG
             raise ValueError("A collection cannot hold heterogeneous graphs. Pass one at a time.")
         if len(set(map(type, members))) == 1 and _is_network(members[0]) and all(map(len, members)):
             return _read_networks(members)
-        graphs = [member if isinstance(member, Data) else as_graph(member) for member in members]
+        graphs = [member if _is_plain(member) else as_graph(member) for member in members]
         if graphs and "encoding" in graphs[0]:
             from gaelib.data.encoding import encoding_of, with_encoding
 
@@ -54,6 +54,11 @@ def as_graph(graph: Any, nodes: Any = None, *, collection: bool = False) -> AnyG
         "Expected a PyG Data, a networkx graph, a pandas edge table or a SciPy sparse matrix, "
         f"got {type(graph).__name__}. Files are read with gaelib.read_graph."
     )
+
+
+def _is_plain(graph: Any) -> bool:
+    """Whether `union` can take the graph as it is, which is much faster than cleaning each."""
+    return isinstance(graph, Data) and "weight" not in graph and "adj_t" not in graph
 
 
 def _is_network(graph: Any) -> bool:

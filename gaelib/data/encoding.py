@@ -17,7 +17,7 @@ from typing_extensions import TypedDict
 
 from gaelib.data.clean import fingerprint
 from gaelib.data.reading import vocabulary as known
-from gaelib.data.reading.table import Column
+from gaelib.data.reading.table import DATE, Column
 
 MAX_VALUES = 1000  # categories or words, for each column
 MAX_CELLS = 150_000_000  # for all categories and words together, so that huge tables get fewer
@@ -67,7 +67,7 @@ def encoded_as(column: Column) -> str | None:
     """How a column's values can serve. None for names and keys, of which each node has its own."""
     if column.is_numeric:
         return "category" if column.mentions(["zip", "zipcode", "postcode", "postal"]) else "number"
-    if column.is_date:
+    if column.mostly(DATE):
         return None if column.day_first is None else "date"
     distinct, filled = len(column.distinct), min(int(np.sum(~column.gaps)), 50_000)
     is_prose = column.mostly(r"(\S+\s+){2}.+|\S+ [a-z].*|.*[\u3040-\u9fff]{6}.*", 0.5)

@@ -8,10 +8,11 @@ import numpy as np
 
 from gaelib.data.reading import vocabulary as known
 from gaelib.data.reading.ids import Edges
-from gaelib.data.reading.table import Column, Table, counts_up
+from gaelib.data.reading.table import DATE, Column, Table, counts_up
 
 # 20240131, or a Unix time from 1995 to 2039 in seconds or thousandths of them.
 _STAMP = r"(19|20)\d\d(0[1-9]|1[012])[0-3]\d|([89]\d|1\d\d|2[01]\d)\d{7}(\d{3})*(\.\d+)?"
+_FRACTION = r"-?\d{0,3}[.,]\d*[1-9]\d*(e-.*)?"  # 2301.00123 may be a paper, 9606.117 a protein
 
 
 def choose_ends(table: Table, given: list, taken: list) -> list[Column]:
@@ -19,23 +20,19 @@ def choose_ends(table: Table, given: list, taken: list) -> list[Column]:
     ids = [column for column in table.columns[:50] if column not in taken]
     if len(ids) < 2 or (given[0] and given[0] is given[1]):
         raise table.error("an edge list needs two columns. If it has them, pass --separator.")
-    if len(table.frame) == 2 and len(ids) > 5 and all(column.mostly(r"\d+", 1) for column in ids):
-        raise table.error("this looks like an edge_index. Transpose it, so that a row is an edge.")
     for unlike_ids in _is_time, _is_attribute, lambda column: _is_key(column, ids):
         for column in ids[::-1]:
             if len(ids) > 2 and column not in given and unlike_ids(column):
                 ids.remove(column)
     found = given if all(given) else _named_ends(ids, given) or _ends_by_values(ids, any(given))
-    if found and not all(given) and len(table.columns) > 2 and any(map(_is_fraction, found[:2])):
-        found = found if found[0].distinct & found[1].distinct else []
-    if not found:
+    if not found or (not all(given) and len(table.columns) > 2 and _are_values(*found[:2])):
         fix = f"Pass --source and --target, from among {', '.join(map(str, ids[:12]))}."
         raise table.error(f"cannot tell which columns hold the two ends of an edge. {fix}")
     rest = iter([end for end in found if end not in given])
     ends = [end or next(rest) for end in given]
     if sum(end.mostly(r"\d+([ \t]+[\d.]+)+", 1) for end in ends) == 1:
         raise table.error("one of the ids looks like several fields. Pass --separator.", 0)
-    if all(end.cells.iloc[:1].tolist() == ["-"] for end in ends):  # as in a row of units
+    if {table.row(0)[end.place] for end in ends} == {"-"}:  # as in a row of units
         raise ends[0].error("the id is missing. Complete or remove the row.", 0)
     return ends
 
@@ -62,9 +59,7 @@ def _ends_by_values(ids: list[Column], one_is_given: bool) -> list[Column]:
         return ids
     shared = {pair: len(pair[0].distinct & pair[1].distinct) for pair in combinations(ids[:6], 2)}
     best, sizes = max(shared, key=shared.__getitem__), [len(a.distinct), len(b.distinct)]
-    nouns = [
-        column for column in ids if column.mentions(known.NUMBERS + known.NOUNS, last_only=True)
-    ]
+    nouns = [c for c in ids if c.mentions(known.NUMBERS + known.NOUNS, last_only=True)]
     if shared[best] > 2 * shared[a, b] and 5 * shared[best] >= max(sizes):
         if not best[0].is_numeric or (best[0] is a and not b.is_numeric and sizes[1] <= sizes[0]):
             return list(best)
@@ -84,7 +79,7 @@ def _ends_by_values(ids: list[Column], one_is_given: bool) -> list[Column]:
 def _is_time(column: Column) -> bool:
     if column.mentions(["id", "source", "target", "src", "dst"]) and column.is_numeric:
         return False
-    if column.is_date or column.mostly(r"\d\d?:\d\d.{0,6}") or column.is_called(known.TIMES):
+    if column.mostly(DATE) or column.mostly(r"\d\d?:\d\d.{0,6}") or column.is_called(known.TIMES):
         return True
     if column.mentions(known.SPANS):
         return column.mostly(rf"{_STAMP}|(1[89]|20)\d\d", 0.5)
@@ -92,17 +87,18 @@ def _is_time(column: Column) -> bool:
     return column.mostly(_STAMP, 1) and not (column.name or is_first_two)  # may be phone numbers
 
 
-def _is_fraction(column: Column) -> bool:
-    """2301.00123 is not one: it may be a paper, as 9606.117 may be a protein."""
-    return column.is_numeric and column.mostly(r"-?\d{0,3}[.,]\d*[1-9]\d*(e-.*)?", 0.1)
+def _are_values(a: Column, b: Column) -> bool:
+    """Whether the columns are more like those of a matrix, or of an edge_index on its side."""
+    is_flat = len(a.cells) == 2 and len(a.table.columns) > 5 and a.is_numeric
+    are_bits = a.mostly("[01]", 1) and len(a.cells) > 3 and a.distinct == b.distinct == {"0", "1"}
+    has_fractions = a.mostly(_FRACTION, 0.1) or b.mostly(_FRACTION, 0.1)
+    return (is_flat and not a.name) or are_bits or (has_fractions and not a.distinct & b.distinct)
 
 
 def _is_attribute(column: Column) -> bool:
-    is_named = (
-        column.mentions(known.MEASURES + known.PROSE, last_only=True) and len(column.name) > 1
-    )
-    is_long = column.mostly(r"(\S+\s+){8}.*|\[.*", 0.3)
-    return _is_fraction(column) or is_named or is_long or not column.sample or _is_amount(column)
+    is_named = column.mentions(known.MEASURES[2:] + known.PROSE, last_only=True)  # not p or q
+    is_unfit = column.mostly(r"(\S+\s+){8}.*|\[.*", 0.3) or column.mostly(_FRACTION, 0.1)
+    return is_named or is_unfit or not column.sample or _is_amount(column)
 
 
 def _is_key(column: Column, ids: list[Column]) -> bool:
@@ -126,7 +122,7 @@ def _is_amount(column: Column) -> bool:
 
 
 def read_values(table: Table, free: list[Column], weight: Any, time: Any, edges: Edges) -> tuple:
-    """Gives `edges` their weights and times, and returns the two columns that those are."""
+    """Gives `edges` weights and times, and returns those columns. A gap is the earliest time."""
     weights, times = table.find(weight), table.find(time)
     if {weights, times} - {None, *free}:
         raise table.error("a column of ids cannot also be the weight or the time.")
@@ -141,16 +137,14 @@ def read_values(table: Table, free: list[Column], weight: Any, time: Any, edges:
     if times:
         fix = "pass --time none"
         values = times.numbers if times.is_numeric else times.seconds(times.day_first, fix)
-        edges.times = np.fmax(
-            times.checked(values, "time", fix), np.nanmin(values)
-        )  # gaps go first
+        edges.times = np.fmax(times.checked(values, "time", fix), np.nanmin(values))
     return weights, times
 
 
 def _holds_times(column: Column) -> bool:
     """Dates whose day cannot be told from their month do not."""
     is_stamp = column.mostly(_STAMP, 1) and not column.mentions(known.AMOUNTS + known.KEYS)
-    is_date = column.is_date and column.day_first is not None
+    is_date = column.mostly(DATE) and column.day_first is not None
     return is_date or (column.is_numeric and (is_stamp or _is_time(column)))
 
 

@@ -10,8 +10,7 @@ import scipy.sparse
 from gaelib.data.reading import vocabulary as known
 from gaelib.data.reading.header import is_total
 from gaelib.data.reading.ids import Edges, distinct_ids, keys_of
-from gaelib.data.reading.table import Table, abridge, counts_up
-from gaelib.data.reading.values import is_value
+from gaelib.data.reading.table import Table, abridge, counts_up, is_value
 
 
 def from_matrix(origin: str, matrix: Any, rows: Any, columns: Any, two_sided: bool) -> Edges:
@@ -41,11 +40,7 @@ def table_as_matrix(table: Table, bipartite: bool | None) -> Edges | None:
     elif table.is_raw:
         names = [str(place) for place in range(len(names))]
     (first, *rest), header, count = table.columns, table.header or [], len(table.frame)
-    if (
-        len(rest) < 2
-        or known.names_ends(header)
-        or any(c.sample and not c.is_numeric for c in rest)
-    ):
+    if not rest[1:] or known.names_ends(header) or any(c.sample and not c.is_numeric for c in rest):
         return None
     same_ids = count == len(rest) and first.distinct == set(header[1:])
     is_keyed = header and (not header[0] or (count != len(names) and len(first.distinct) > 2))
@@ -59,9 +54,7 @@ def table_as_matrix(table: Table, bipartite: bool | None) -> Edges | None:
         return None
     values = np.nan_to_num(np.stack([column.numbers for column in table.columns[has_ids:]], 1))
     is_empty = has_ids and len(rest) > 2 and is_sparse and np.mean(values == 0) >= 0.25
-    is_adjacent = is_square and (
-        count > 5 or not values.diagonal().any() or (values == values.T).all()
-    )
+    is_adjacent = is_square and (count > 5 or not values.trace() or (values == values.T).all())
     is_named = any(column.is_called(known.AMOUNTS + known.TIMES) for column in rest[:3])
     if not is_grid and (is_named or not (is_empty or is_adjacent or np.isin(values, (0, 1)).all())):
         return None
@@ -70,19 +63,13 @@ def table_as_matrix(table: Table, bipartite: bool | None) -> Edges | None:
     rows = columns = np.fromiter(names, object)[has_ids:]
     if has_ids or not is_square:
         rows = distinct_ids(first)[1].to_numpy(object) if has_ids else np.arange(count).astype(str)
-    is_one = rows is columns or same_ids
+    two_sided = bipartite or (bipartite is None and rows is not columns and not same_ids)
     is_near = not first.is_numeric and {*map(str.lower, first.distinct)} & {*map(str.lower, header)}
-    if (
-        not is_one
-        and bipartite is None
-        and (is_near or any(map(is_total, [str(rows[-1]), *header])))
-    ):
+    if two_sided and not bipartite and (is_near or any(map(is_total, [str(rows[-1]), *header]))):
         odd = abridge(", ".join(sorted(first.distinct ^ set(header[1:]))))
         fix = "Remove any totals and spell ids alike, or pass --bipartite or --no-bipartite."
         raise table.error(f"the rows and columns of this matrix differ ({odd}). {fix}")
-    return from_matrix(
-        table.origin, values, rows, columns, not is_one if bipartite is None else bipartite
-    )
+    return from_matrix(table.origin, values, rows, columns, two_sided)
 
 
 def from_network(origin: str, graph: Any, bipartite: bool | None) -> tuple[Edges, Table, Table]:

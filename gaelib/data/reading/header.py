@@ -4,8 +4,7 @@ import re
 from dataclasses import replace
 
 from gaelib.data.reading import vocabulary as known
-from gaelib.data.reading.table import Table, abridge, counts_up
-from gaelib.data.reading.values import DATE, GAPS, NUMBER, is_value
+from gaelib.data.reading.table import DATE, GAPS, NUMBER, Table, abridge, counts_up, is_value
 
 HEAD_ROWS = 50  # the rows that are looked at to find the layout
 is_total = re.compile(r"(?i)((grand )?totals?|sum):?").fullmatch

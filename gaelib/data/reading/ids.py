@@ -91,10 +91,8 @@ def _has_sides(ends: list[Column], is_in: np.ndarray) -> bool:
     if not is_in.all(0).any():  # a star, or pairs that never meet, share no id by chance
         return 1 < is_in.sum(1).min() < len(table.frame)
     if kinds is None and a.mostly(r"\d+(\.0)?", 1) and b.mostly(r"\d+(\.0)?", 1):
-        raise table.error(
-            f"some numbers occur under both {a} and {b}. Pass --bipartite if those are two kinds "
-            "of node, or --no-bipartite if a number means one node (bipartite=True or False)."
-        )
+        fix = "Pass --bipartite if those are two kinds of node, or else --no-bipartite."
+        raise table.error(f"some numbers occur under both {a} and {b}. {fix}")
     return False
 
 

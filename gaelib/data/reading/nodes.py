@@ -1,7 +1,6 @@
 """Which rows of a node table describe which nodes, and which columns are label and features."""
 
 import re
-from dataclasses import replace
 from typing import Any
 from unicodedata import normalize
 
@@ -11,8 +10,7 @@ import pandas as pd
 from gaelib.data.encoding import encoded_as, spread
 from gaelib.data.reading import vocabulary as known
 from gaelib.data.reading.ids import Edges, distinct_ids, keys_of
-from gaelib.data.reading.table import Choice, Column, Table, counts_up
-from gaelib.data.reading.values import is_value
+from gaelib.data.reading.table import DATE, Column, Table, counts_up, is_value
 
 _UNLABELLED = {"", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "?", "-1"}
 _SPLITS = r"(?i)train(ing)?|val(id|idation)?|dev|test(ing)?"
@@ -36,8 +34,8 @@ def choose_id(table: Table, edges: Edges) -> Column:
     return (mostly or columns)[0]
 
 
-def join(edges: Edges, column: Column, node_side: Choice | None) -> Edges:
-    """`edges`, renumbered so that the table's nodes come first, in its order."""
+def join(edges: Edges, column: Column, node_side: str | None) -> None:
+    """Renumbers `edges` so that the table's nodes come first, in its order."""
     codes, distinct = distinct_ids(column)
     ids, keys = distinct.to_numpy(object)[codes], pd.Index(keys_of(distinct)).take(codes)
     if not keys.is_unique:
@@ -53,7 +51,7 @@ def join(edges: Edges, column: Column, node_side: Choice | None) -> Edges:
         raise column.error(f"{problem} not listed. List them, if only by id, or pass --node-id.")
     added = np.flatnonzero(~described | (rows < 0))
     rows[added] = len(ids) + np.arange(len(added))
-    edges = replace(edges, pairs=rows[edges.pairs])
+    edges.pairs = rows[edges.pairs]
     if (side := edges.side) is not None:
         edges.side = np.full(len(ids) + len(added), side[described].all())
         edges.side[rows] = side
@@ -62,7 +60,6 @@ def join(edges: Edges, column: Column, node_side: Choice | None) -> Edges:
     if is_mixed:
         are_whole = (texts := keys_of(edges.ids)).str.fullmatch(r"(0|-?[1-9]\d*)").all()
         edges.ids = np.array([(int if are_whole else str)(text) for text in texts.tolist()], object)
-    return edges
 
 
 def _described(edges: Edges, apart: bool, listed: Any, column: Column, wanted: Any) -> np.ndarray:
@@ -98,7 +95,7 @@ def choose_label(table: Table, free: list[Column], asks: bool) -> Column | None:
         named = [c for name in known.LABELS for c in named if c.is_called([name])] + named
         return next((c for c in named if not (c.is_numeric and (c.numbers % 1 > 0).any())), None)
     numeric = [column for column in free if column.is_numeric]
-    text = [c for c in free if c.sample and not (c.is_numeric or c.is_date or spread(c))]
+    text = [c for c in free if c.sample and not (c.is_numeric or c.mostly(DATE) or spread(c))]
     if text or not numeric or not asks:
         return text[0] if len(text) == 1 and not _is_caption(text[0]) else None
     # A class comes first or last, and stands out from real-valued or 0/1 neighbours.
@@ -112,9 +109,7 @@ def choose_label(table: Table, free: list[Column], asks: bool) -> Column | None:
 
 def _names_label(column: Column) -> bool:
     if column.is_called(["y"]):  # beside x, y is a coordinate
-        return not any(
-            other.is_called(["x"]) and other.is_numeric for other in column.table.columns
-        )
+        return not any(c.is_called(["x"]) and c.is_numeric for c in column.table.columns)
     is_last = column.mentions(known.LABEL_WORDS, last_only=True)
     return is_last or column.is_called(known.LABELS) or column.mentions(["label"])
 

@@ -16,13 +16,13 @@ from torch_geometric.data import Data
 from gaelib.data.clean import clean
 from gaelib.data.encoding import encode, fit
 from gaelib.data.reading import nodes as node_columns
+from gaelib.data.reading import vocabulary
 from gaelib.data.reading.edges import choose_ends, read_values
 from gaelib.data.reading.files import read_file
 from gaelib.data.reading.graphs import from_matrix, from_network, table_as_matrix
 from gaelib.data.reading.header import with_header
 from gaelib.data.reading.ids import Edges, keys_of, number_nodes
 from gaelib.data.reading.table import Choice, Table, abridge
-from gaelib.data.reading.vocabulary import WEIGHTS
 
 _log = logging.getLogger("gaelib")
 
@@ -57,15 +57,12 @@ def read_graph(
         raise ValueError("The separator is one ASCII character, and the decimal mark '.' or ','.")
     given, origin = _open(edges, "edges", separator, encoding, decimal)
     listed = None if nodes is None else _open(nodes, "nodes", separator, encoding, decimal)[0]
-    if not isinstance(listed, Table | None):
-        raise ValueError(f"The nodes must be a table, but {abridge(str(nodes))} is a whole graph.")
-
     ends, table, own = [], Table(origin, pd.DataFrame()), None
     if isinstance(given, nx.Graph):
         found, table, own = from_network(origin, given, bipartite)
     elif not isinstance(given, Table):  # a file in Matrix Market counts from 1
         ids = [[n if given is edges else str(n + 1) for n in range(size)] for size in given.shape]
-        rows, columns = (np.array(part, object) for part in ids)
+        rows, columns = np.array(ids[0], object), np.array(ids[-1], object)
         given = given if weight is None else given != 0
         found = from_matrix(origin, given, rows, columns, bipartite or len(rows) != len(columns))
     elif not (source or target) and (matrix := table_as_matrix(given, bipartite)):
@@ -85,14 +82,14 @@ def read_graph(
         asked = [node_id, label, *(features if isinstance(features, list) else [features])]
         own = with_header(listed, header, asked, "nodes", [keys_of(found.ids)])
         id_column = own.find(node_id) or node_columns.choose_id(own, found)
-        found = node_columns.join(found, id_column, node_side)
+        node_columns.join(found, id_column, node_side)
     elif own is None and any(option is not None for option in (node_id, features, label)):
         raise ValueError("--node-id, --features and --label need a node table (--nodes).")
     graph = Data(edge_index=torch.from_numpy(found.pairs), num_nodes=len(found.ids))
     graph.edge_weight, graph.edge_time = found.weights, found.times
     graph = clean(graph)
     graph.node_ids = found.ids
-    if weight is None and weights and weights.name and not weights.is_called(WEIGHTS):
+    if weight is None and weights and weights.name and not weights.is_called(vocabulary.WEIGHTS):
         graph.weight_by_new_rule = True  # a model of format 1 was fitted without such weights
     if found.side is not None:
         graph.side, graph.side_names = torch.from_numpy(found.side), list(found.side_names)
@@ -120,8 +117,8 @@ def _open(given: Any, role: str, separator: Any, encoding: Any, decimal: Any) ->
         given = Table(origin, given, [str(name).strip() for name in given.columns], "row")
     if isinstance(given, Table):
         given.decimal = decimal or given.decimal
-    elif not (isinstance(given, nx.Graph) or (scipy.sparse.issparse(given) and given.ndim == 2)):
-        raise ValueError(f"The {role} must be a path or a DataFrame, not {type(given).__name__}.")
+    elif role == "nodes" or not (isinstance(given, nx.Graph) or scipy.sparse.issparse(given)):
+        raise ValueError(f"The {role} must be a table or its path, not a {type(given).__name__}.")
     return given, origin
 
 

@@ -35,8 +35,8 @@ def read_text(origin: str, text: bytes, separator: str | None) -> Table:
     if (separator := separator or _separator(text)) == " ":  # any run of blanks
         is_quoted = b'"' in text
         text = _outside_quotes(rb"[ \t]+", b" ", text) if is_quoted else text.replace(b"\t", b" ")
-        while not is_quoted and b"  " in text:
-            text = text.replace(b"  ", b" ")
+        while not is_quoted and (b"  " in text or (not text.isascii() and b"\xc2\xa0" in text)):
+            text = text.replace(b"\xc2\xa0", b" ").replace(b"  ", b" ")
         text = text.replace(b" \n", b"\n").replace(b"\n ", b"\n").strip(b" ")
     elif b'"' in text and f'{separator} "'.encode() in text:
         text = _outside_quotes(rb' +(?=")', b"", text)
@@ -83,9 +83,8 @@ def _split(text: bytes, separator: str, line: int, width: int, threads: bool = T
     parsing = arrow.ParseOptions(delimiter=separator, ignore_empty_lines=False)
     parsing.newlines_in_values = b'"' in text
     parsing.invalid_row_handler = lambda row: ragged.append(row) or "skip"  # type: ignore
-    reading = arrow.ReadOptions(
-        block_size=2**20 + width * 2**13, column_names=names, use_threads=threads
-    )
+    reading = arrow.ReadOptions(column_names=names, use_threads=threads)
+    reading.block_size += width * 2**13
     typing = arrow.ConvertOptions(column_types=dict.fromkeys(names, pa.string()))
     below = pa.py_buffer(text)[start:] if start < len(text) else pa.py_buffer(b"\n")
     body = arrow.read_csv(below, reading, parsing, typing)

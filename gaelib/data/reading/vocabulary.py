@@ -9,7 +9,7 @@ _list = str.split
 PAIRS = _list("""source/target from/to src/dst source/destination source/dest src/dest src/tgt
     src/trg origin/destination origin/dest start/end sender/receiver sender/recipient head/tail
     citing/cited parent/child user/item follower/followee subject/object caller/callee home/away
-    winner/loser exporter/importer ego/alter left/right u/v i/j 1/2 a/b x/y""")
+    winner/loser exporter/importer ego/alter left/right u/v i/j 1/2 a/b""")
 PLAIN_PAIRS = PAIRS[: PAIRS.index("u/v")]  # the others could as well be ids
 NODE_IDS = _list("id nodeid node vertex nodename name key")
 THINGS = _list("""item product movie film book isbn song track artist album course article paper
