@@ -98,12 +98,16 @@ def test_embed_classifies_unseen_nodes_from_a_category_or_text_alone(tmp_path, c
         pd.DataFrame(table).to_csv(tmp_path / "nodes.csv", index=False)
         edges = pd.DataFrame(rng.choice(ids, (900, 2)), columns=["source", "target"])
         edges.to_csv(tmp_path / "edges.csv", index=False)
-        files = [tmp_path / "edges.csv", "--nodes", tmp_path / "nodes.csv", "-o", tmp_path / "z.csv"]
+        files = [
+            tmp_path / "edges.csv",
+            "--nodes",
+            tmp_path / "nodes.csv",
+            "-o",
+            tmp_path / "z.csv",
+        ]
         result = CliRunner().invoke(app, ["embed", *map(str, [*files, *options])])
         assert result.exit_code == 0, result.output
         return pd.read_csv(tmp_path / "z.csv", index_col="id").loc[ids], y
 
     seen, unseen = vectors("a", "--save", tmp_path / "m"), vectors("b", "--model", tmp_path / "m")
-    score = LogisticRegression(max_iter=1000).fit(*seen).score(*unseen)
-    print(column, score)
-    assert score >= 0.9
+    assert LogisticRegression(max_iter=1000).fit(*seen).score(*unseen) >= 0.9
