@@ -103,8 +103,11 @@ def test_a_built_in_name_cannot_be_taken():
         gaelib.register("MaskGAE")(gaelib.Method)
 
 
-def test_tasks_that_share_a_training_score_as_they_do_alone(run, trainings):
-    tasks, columns = ["node_classification", "clustering"], ["metric", "value", "optimistic"]
+@pytest.mark.parametrize(
+    "tasks", [["node_classification", "clustering"], ["link_prediction", "link_ranking"]]
+)
+def test_tasks_that_share_a_training_score_as_they_do_alone(tasks, run, trainings):
+    columns = ["metric", "value", "optimistic"]
     together = run(task=tasks, store=None, epochs=4, eval_every=2)
     assert len(trainings) == 1
     apart = pd.concat([run(task=task, store=None, epochs=4, eval_every=2) for task in tasks])

@@ -13,6 +13,13 @@ from gaelib.experiments.records import Record
 from gaelib.experiments.run import Cell
 from gaelib.methods.recipe import method_class
 
+SAME_TRAINING_GRAPH = {
+    "node_classification": "nodes",
+    "clustering": "nodes",
+    "link_prediction": "links",
+    "link_ranking": "links",
+}
+
 
 @dataclass(eq=False)
 class Job:
@@ -63,6 +70,6 @@ def share_training(cells: list[Cell]) -> list[list[Cell]]:
     for cell in cells:
         name, settings = cell.recipe.method, cell.recipe.settings
         independent = not settings.patience and not method_class(name).supervised
-        shared = independent and cell.task in ("node_classification", "clustering")
-        groups.setdefault((name, repr(settings), shared or cell.task), []).append(cell)
+        family = independent and SAME_TRAINING_GRAPH.get(cell.task)
+        groups.setdefault((name, repr(settings), family or cell.task), []).append(cell)
     return list(groups.values())
