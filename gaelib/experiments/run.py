@@ -90,7 +90,7 @@ def run(cells: list[Cell], data: Data, seed: int, device_name: str) -> list[Reco
     scoring_seconds = [0.0 for _ in cells]
     # On one thread, processor time leaves out pauses and whatever else the machine is doing.
     alone = device.type == "cpu" and torch.get_num_threads() == 1
-    clock = time.thread_time if alone else time.perf_counter
+    clock = time.process_time if alone else time.perf_counter
 
     def checkpoint(model: Model, graph: Graph, epoch: int) -> bool:
         for index, split in enumerate(splits):
