@@ -16,7 +16,6 @@ from gaelib.nn.hops import Hops
 
 PAIRS = 256  # in a step
 CODE_SHARE = 0.5
-AGREEING = 0.25  # as the features of neighbours in a citation graph do
 
 
 class HopGAESettings(RunSettings):
@@ -58,9 +57,9 @@ class HopGAE(Method):
     def prepare(self, graph: Graph) -> None:
         # A random rotation gives all columns one scale, so that standardising them does no harm.
         axes = torch.linalg.qr(torch.randn(self.width, self.width, device=graph.device)).Q
-        agreement = self.hops.fit(graph, axes[self.code_width :])
+        self.hops.fit(graph, axes[self.code_width :])
         # Where rich features differ between neighbours, to be near says little.
-        trust = 1.0 if self.hops.few else min(max(agreement / AGREEING, 0.2), 1.0)
+        trust = 1.0 if self.hops.few else max(float(self.hops.trust), 0.25)
         self.code_axes = CODE_SHARE * trust * axes[: self.code_width]
         with torch.no_grad():
             self.scaffold["walks"] = _Walks(graph, self.hops)

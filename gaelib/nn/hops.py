@@ -20,6 +20,8 @@ BUMPS = 24
 FILLED_STEPS = 3  # how far from the fitted nodes a new one is still given a place
 
 FITTED_ROWS = 20_000
+# The correlation of features across edges: from that of web pages to that of papers that cite.
+AGREEMENT = 0.04, 0.11
 WEIGHT_SPREAD = 0.4  # at most, as the standard deviation of their logarithms
 # Powers below 1 even out the components, so that a classifier finds the weak ones too.
 PLACE_POWER, FEW_FEATURES_POWER = 0.55, 0.3
@@ -36,6 +38,7 @@ class Hops(nn.Module):
     Everything is fitted once, so a node's summary depends only on the nodes within a few hops.
     """
 
+    trust: Tensor  # from 0, where neighbours' features differ, to 1, where they agree
     basis: Tensor
     feature_centre: Tensor
     table: Tensor
@@ -49,6 +52,7 @@ class Hops(nn.Module):
         self.few = features <= FEW_FEATURES
         self.content_width, self.place_width = content_width, place_width
         kept = features if self.few else min(features, content_width)
+        self.register_buffer("trust", torch.zeros(()))
         self.register_buffer("basis", torch.eye(features, kept))
         self.register_buffer("table", torch.empty(0, dtype=torch.float16))
         self.register_buffer("place_centre", torch.zeros(place_width))
@@ -61,8 +65,8 @@ class Hops(nn.Module):
         self.bias = nn.Parameter(torch.zeros(width))
 
     def forward(self, graph: Graph) -> Tensor:
-        summary, start = None, 0
-        for _, block in self._blocks(graph):
+        summary, start, edges = None, 0, self.tempered(graph.edges)
+        for _, block in self._blocks(graph, edges):
             weight, start = self.weight[start : start + block.shape[1]], start + block.shape[1]
             if summary is None:
                 summary = torch.addmm(self.bias, block, weight)
@@ -79,9 +83,8 @@ class Hops(nn.Module):
         value = ((edges.matrix.value.clamp(min=1e-30).log() - mean) * power).exp()
         return Edges(replace(edges.matrix, value=value), weighted=True)
 
-    def _blocks(self, graph: Graph) -> Iterator[tuple[str, Tensor]]:
+    def _blocks(self, graph: Graph, edges: Edges) -> Iterator[tuple[str, Tensor]]:
         """One at a time, since each is as large as the output."""
-        edges = self.tempered(graph.edges)
         yield "place", self._places(cast(Tensor, graph.nodes), edges)
         degrees = _bumps(edges.degree.float().log1p(), 0, 11.5)
         weights = _bumps((edges.looped.row_sums() / (edges.degree + 1)).log(), -4, 4)
@@ -118,22 +121,20 @@ class Hops(nn.Module):
         return in_place(whitened, z, ROWS)
 
     @torch.no_grad()
-    def fit(self, graph: Graph, axes: Tensor) -> float:
-        """Lays the summary's components along the orthonormal rows of `axes`.
-
-        Returns how much of the features the neighbours' means agree with, from 0 to 1.
-        """
+    def fit(self, graph: Graph, axes: Tensor) -> None:
+        """Lays the summary's components along the orthonormal rows of `axes`."""
         spread, mean = torch.std_mean(graph.edges.matrix.value.clamp(min=1e-30).log())
         self.log_weights = torch.stack([mean, WEIGHT_SPREAD / spread.clamp(min=WEIGHT_SPREAD)])
         edges = self.tempered(graph.edges)
-        agreement = self._fit_basis(graph.x, edges) if len(self.basis) else 0.0
+        if len(self.basis):
+            self._fit_basis(graph.x, edges)
         self._fit_table(edges)
         rows = torch.randperm(graph.num_nodes, device=graph.device)[:FITTED_ROWS]
         places = self._places(cast(Tensor, graph.nodes), edges)[rows]
         self.place_centre = places.mean(0)
         self.place_axes = principal_axes(places - places.mean(0), self.place_width, PLACE_POWER)
         blocks = defaultdict(list)
-        for group, block in self._blocks(graph):
+        for group, block in self._blocks(graph, edges):
             blocks[group].append(block[rows])
             del block
         samples = {group: torch.cat(parts, 1) for group, parts in blocks.items()}
@@ -146,7 +147,6 @@ class Hops(nn.Module):
         last /= _length(joined @ last) + 1e-6
         self.weight.copy_(torch.block_diag(*maps) @ last)
         self.bias.copy_(-torch.cat(centres) @ self.weight)
-        return agreement
 
     def _balance(self, group: str, rows: Tensor) -> Tensor:
         """The map that gives a group its share of the summary."""
@@ -155,32 +155,37 @@ class Hops(nn.Module):
             power = FEW_FEATURES_POWER if self.few else 1
             axes = principal_axes(rows, min(count, self.content_width), power)
             return axes / max(_length(rows @ axes), 1e-3)
-        share = 0.25
+        share = 0.25 - 0.15 * float(self.trust)  # among topics, degrees say little
         if group == "place":  # beside features, a small graph has too few nodes to learn from it
             share = min(0.28 + nodes / 10_000, 0.4 if self.few else 0.5) if len(self.basis) else 1
         # These groups may hardly vary, and must not then be blown up.
         return torch.eye(count, device=rows.device) * share / max(_length(rows), 0.5)
 
-    def _fit_basis(self, x: Any, edges: Edges) -> float:
+    def _fit_basis(self, x: Any, edges: Edges) -> None:
         """Of many features, keeps the directions that vary most between neighbourhoods."""
         nodes, smooth = x.shape[0], edges.normalized
         mean = (x.T @ self.basis.new_ones(nodes, 1)).T / nodes
-        if self.basis.shape[1] < len(self.basis):
+        probe = torch.randn(len(self.basis), 64, device=x.device)
+        z = x @ probe - mean @ probe
+        agreement = (z * (edges.mean @ z)).sum() / (z.square().sum() + 1e-20)
+        self.trust = ((agreement - AGREEMENT[0]) / (AGREEMENT[1] - AGREEMENT[0])).clamp(0, 1)
+        if not self.few:
+            # Where features follow the edges, they are topics, and a rare word says most.
+            rarity = (nodes / (_filled(x) + 1)).log().clamp(min=1)
+            scale = (rarity**self.trust).unsqueeze(1)
 
             def covariance(axes: Tensor) -> Tensor:
-                z = smooth @ (smooth @ (x @ axes - mean @ axes))
-                return x.T @ z.sub_(z.mean(0)) / nodes
+                z = smooth @ (smooth @ (x @ (scale * axes) - mean @ (scale * axes)))
+                return scale * (x.T @ z.sub_(z.mean(0))) / nodes
 
-            self.basis = leading(covariance, *self.basis.shape, x.device)[1]
+            self.basis = scale * leading(covariance, *self.basis.shape, x.device)[1]
         z = x @ self.basis - mean @ self.basis
         length = _length(z) + 1e-20
         self.basis /= length
         self.feature_centre.copy_((mean @ self.basis)[0])
-        agreement = float((z.div_(length) * (edges.mean @ z)).sum(1).mean())
         for step in range(1, HOPS + 1):
             z = edges.mean @ z
-            self.hop_squares[step] = _length(z) ** 2 + 1e-12
-        return agreement
+            self.hop_squares[step] = (_length(z) / length) ** 2 + 1e-12
 
     def _fit_table(self, edges: Edges) -> None:
         looped, nodes = edges.looped, len(edges.matrix)
@@ -195,6 +200,13 @@ class Hops(nn.Module):
         if not len(self.basis):  # nothing else tells twins and lone nodes apart
             in_place(lambda rows: rows + 0.03 * F.normalize(torch.randn_like(rows)), table, ROWS)
         self.table = table.half()
+
+
+def _filled(x: Tensor | Sparse) -> Tensor:
+    """How many values of each column are not zero."""
+    if isinstance(x, Sparse):
+        return x.pattern.col.bincount(minlength=x.shape[1])
+    return torch.stack([rows.count_nonzero(0) for rows in x.split(1 << 12)]).sum(0)
 
 
 def _bumps(values: Tensor, low: float, high: float) -> Tensor:
