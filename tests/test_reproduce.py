@@ -114,7 +114,7 @@ def test_plain_papermill_leaves_its_records(tmp_path):
     runs = gaelib.results(tmp_path / "here" / "runs")
     assert len(runs) == 2 * 3 * 2 and set(runs["dataset"]) == {"Karate", "Digits"}
     assert set(zip(runs["preset"], runs["variant"])) == {("paper", "")}
-    assert "That is toy data" in read(tmp_path / "out.ipynb")
+    assert "Digits (toy data)" in read(tmp_path / "out.ipynb")
 
 
 def test_a_dry_run_lists_what_the_store_lacks_and_makes_nothing(call, tmp_path, monkeypatch):

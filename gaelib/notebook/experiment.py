@@ -134,16 +134,14 @@ class Experiment(Page):
 
     def _describe(self, runs: pd.DataFrame) -> str:
         count, datasets = len(runs.drop_duplicates([*CELL, "seed"])), runs["dataset"].unique()
+        text = f"{counted(count, 'run')} on {listing(datasets)}"
+        text += " (toy data)" * (set(datasets) <= set(BUILT_IN_CREDITS))
+        text += f": {listing(map(method_title, runs['method'].unique()))}"
+        if self.is_demo:
+            return f"{text}, on the demo's short schedule."
         changed = [f"{key}={value}" for key, value in self.grid.settings.items()]
-        text = (
-            f"{counted(count, 'run')} on {listing(datasets)}: "
-            f"{listing(map(method_title, runs['method'].unique()))}, with "
-            + listing([counted(len(self.seeds), "seed"), *changed])
-            + f" (preset {listing(runs['preset'].unique())})."
-        )
-        if set(datasets) <= set(BUILT_IN_CREDITS):
-            text += " That is toy data: it shows that the code works, and checks no paper's figure."
-        return text
+        presets = f"preset {listing(runs['preset'].unique())}"
+        return f"{text}, with {listing([counted(len(self.seeds), 'seed'), presets, *changed])}."
 
 
 def _suited(grid: Grid, task: str) -> Grid:

@@ -64,4 +64,4 @@ class Page:
         shipped records say, in a sentence or two). The report repeats "found" and "details".
         """
         text = "\n\n".join(filter(None, findings))
-        display(Markdown(text), metadata={"gaelib": {"role": role}})
+        display(Markdown(text), metadata={"gaelib": {"role": role, "demo": self.is_demo}})

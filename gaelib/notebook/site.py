@@ -93,7 +93,7 @@ def write_notebook(out: Path, name: str, node: Any, failure: str) -> None:
 def write_index(out: Path, latest: list[str]) -> None:
     """Lists the notebooks `latest`, and below them those that earlier commands left in `out`."""
     folder, entries = out / "notebooks", []
-    for path in sorted(folder.rglob("*.ipynb"), key=lambda path: (len(path.parts), path)):
+    for path in sorted(sorted(folder.rglob("*.ipynb")), key=lambda path: path.parent, reverse=True):
         if not (node := _executed(path)) or not path.with_suffix(".html").exists():
             continue
         name = path.relative_to(folder).with_suffix("").as_posix()
@@ -106,6 +106,9 @@ def write_index(out: Path, latest: list[str]) -> None:
             "title": headings[0].splitlines()[0][2:] if headings else name,
             "when": datetime.fromisoformat(node.metadata.papermill.start_time).astimezone(),
             "failure": node.metadata.get("gaelib", {}).get("failure"),
+            "demo": any(
+                label.get("role") == "ran" and label["demo"] for label, _ in labelled(node)
+            ),
             "ran": said(node, "ran"),
             "found": said(node, "found"),
             "live": tables.get(f"tables/{name}/live", {}).get("text/html"),
