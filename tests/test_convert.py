@@ -68,6 +68,16 @@ def test_a_frame_keeps_the_values_of_its_ids(ids):
     assert (graph.edge_index.tolist(), graph.edge_weight.tolist()) == (PATH, [1, 1, 2, 2])
 
 
+def test_each_side_keeps_the_type_of_its_ids():
+    assert as_graph(pd.DataFrame({"user": [1, 2], "item": ["x", "1"]})).node_ids.tolist() == [
+        1,
+        "x",
+        2,
+        "1",
+    ]
+    assert as_graph(scipy.sparse.eye(2, 3)).side.tolist() == [False] * 2 + [True] * 3
+
+
 @pytest.mark.parametrize("kind", [scipy.sparse.csr_matrix, scipy.sparse.coo_array])
 def test_matrix_values_are_weights_unless_all_equal(kind):
     plain = as_graph(kind(np.diag([2, 2, 0], 1)))

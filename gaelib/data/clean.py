@@ -122,8 +122,8 @@ def _merged_edges(
     keys = keys[2 * len(dropped) :]
     is_first = np.ones(len(keys), bool)
     np.not_equal(keys[1:], keys[:-1], out=is_first[1:])
-    merged = np.empty((2, np.count_nonzero(is_first)), np.int64)
     keys = keys if is_first.all() else keys[is_first]
+    merged = np.empty((2, len(keys)), np.int64)
     np.right_shift(keys, bits, out=merged[0])
     np.bitwise_and(keys, (1 << bits) - 1, out=merged[1])
     return torch.from_numpy(merged), order[2 * len(dropped) :], is_first

@@ -23,7 +23,6 @@ MAX_VALUES = 1000  # categories or words, for each column
 MAX_CELLS = 150_000_000  # for all categories and words together, so that huge tables get fewer
 _WORD = r"[\u3040-\u9fff]|[^\W_\u3040-\u9fff]+"  # Chinese and Japanese have no spaces
 _PARTS = re.compile(r"[-+\d.e]+").findall
-_FIX = "choose other columns with --features"
 
 
 class Rule(TypedDict):
@@ -52,15 +51,14 @@ def spread(column: Column) -> list[Column]:
     """The columns `v_0`, `v_1`, ... of a column of equally long vectors; otherwise none."""
     is_packed = not column.is_numeric and column.mostly(r"(array)?[-+\d.e,;|\s\[\]()]+", 1)
     if is_packed and column.parts is None:
-        cells = column.cells.reset_index(drop=True).dropna().items()
+        cells, column.parts = column.cells.reset_index(drop=True).dropna().items(), []
         split = ((row, _PARTS(cell) if isinstance(cell, str) else cell) for row, cell in cells)
         with suppress(ValueError, TypeError):  # of many lengths, or no numbers after all
             vectors = {row: np.asarray(vector, float) for row, vector in split if len(vector)}
             frame = pd.DataFrame(np.stack(list(vectors.values())), list(vectors))
             frame = frame.reindex(range(len(column.cells))).set_axis(column.cells.index)
             column.parts = [Column(column.table, 0, f"{column}_{n}", frame[n]) for n in frame]
-    column.parts = column.parts or []
-    return column.parts
+    return column.parts or []
 
 
 def encoded_as(column: Column) -> str | None:
@@ -106,10 +104,10 @@ def _tokens(kind: str, cell: str) -> list[str]:
 
 
 def _numbers(column: Column, rule: Rule) -> np.ndarray:
-    if rule["kind"] == "number":
-        return column.checked(column.numbers, "number", _FIX)
-    order = rule.get("day_first") if column.day_first is None else column.day_first
-    return 1970 + column.seconds(order, _FIX) / 31_556_952  # in years
+    is_date = rule["kind"] == "date"
+    order = column.day_first if is_date and column.day_first is not None else rule.get("day_first")
+    values = 1970 + column.seconds(order) / 31_556_952 if is_date else column.numbers  # in years
+    return column.checked(values, rule["kind"], "choose other columns with --features")
 
 
 def _names(rule: Rule) -> list[str]:

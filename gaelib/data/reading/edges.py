@@ -135,9 +135,9 @@ def read_values(table: Table, free: list[Column], weight: Any, time: Any, edges:
         values = np.where(weights.numbers < 0, np.nan, weights.numbers)
         edges.weights = weights.checked(values, "weight of 0 or more", "pass --weight none", False)
     if times:
-        fix = "pass --time none"
-        values = times.numbers if times.is_numeric else times.seconds(times.day_first, fix)
-        edges.times = np.fmax(times.checked(values, "time", fix), np.nanmin(values))
+        values = times.numbers if times.is_numeric else times.seconds(times.day_first)
+        values = times.checked(values, "time", "pass --time none", gaps=bool(times.sample))
+        edges.times = np.fmax(values, np.nanmin(values))
     return weights, times
 
 

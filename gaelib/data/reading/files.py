@@ -61,7 +61,7 @@ def read_file(path: Path, role: str, separator: str | None, encoding: str | None
     try:
         found = _read(kind, io.BytesIO(content), path, role)
     except Exception as error:  # each library has its own kinds, and networkx lets any through
-        problem = abridge(str(error) or "it ends too early", 200)
+        problem = abridge(str(error).removeprefix(f"{path}: ") or "it ends too early", 200)
         raise ValueError(f"{path}: cannot read this {kind} file: {problem}") from error
     if found is None:
         raise ValueError(f"{path}: {kind} files are not read. Save the {role} as a CSV table.")

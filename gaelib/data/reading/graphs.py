@@ -20,9 +20,10 @@ def from_matrix(origin: str, matrix: Any, rows: Any, columns: Any, two_sided: bo
         problem = f"the matrix has {values[bad[0]]} at {rows[row[bad[0]]], columns[column[bad[0]]]}"
         raise ValueError(f"{origin}: {problem}, but weights must be finite and not negative.")
     ids = np.concatenate([rows, columns])
-    codes = np.arange(len(ids)) if two_sided else pd.factorize(keys_of(ids))[0]
+    codes = pd.factorize(ids if rows is columns else keys_of(ids))[0]
+    codes = np.arange(len(ids)) if two_sided else codes
     pairs = np.stack([codes[row], codes[len(rows) + column]])
-    weights = values.astype(float) if len(np.unique(values[pairs[0] != pairs[1]])) > 1 else None
+    weights = values.astype(float) if len(pd.unique(values[pairs[0] != pairs[1]])) > 1 else None
     ids, side = ids[np.unique(codes, return_index=True)[1]], codes >= len(rows)
     return Edges(pairs, ids, side if two_sided else None, ("row", "column"), weights)
 

@@ -37,9 +37,9 @@ def with_header(table: Table, header: bool | None, asked: list, role: str, other
     if table.is_raw:
         first, frame = table.row(0), table.frame
         ids, below = first[: 2 if role == "edges" else 1], replace(table, frame=frame[1:])
-        if not is_value(first[0]) and len(alike := frame[frame.iloc[:, 0] == first[0]]) > 1:
-            copies = alike.index[(alike == alike.iloc[0]).all(axis=1)]  # of files joined end to end
-            below = replace(table, frame=frame.drop(copies))
+        if not is_value(first[0]) and (is_alike := frame.iloc[:, 0] == first[0]).sum() > 1:
+            is_copy = (frame[is_alike] == frame.iloc[0]).all(axis=1)  # in files joined end to end
+            below = replace(table, frame=frame.drop(is_copy.index[is_copy]))
         is_named = any(re.search(r"(?i)^(?!none$).*[^\d,\- ]", str(n)) for n in asked if n)
         comment, is_listed = _commented_header(table), all(_occurs(i, others) for i in ids)
         has_id = known.is_known_header(ids) or "id" in map(known.plain, first)
@@ -107,11 +107,10 @@ def _are_names(row: list[str]) -> bool:
 
 def _commented_header(table: Table) -> list[str] | None:
     """Column names in a comment above the data, as SNAP and numpy.savetxt write them."""
-    for line in (comment.lstrip("#% \t") for comment in reversed(table.comments)):
-        parts = line.split(table.separator if str(table.separator) in line else None)
-        if len(names := list(map(str.strip, parts))) == len(table.columns) and _are_names(names):
-            return names
-    return None
+    lines = (comment.lstrip("#% \t") for comment in reversed(table.comments))
+    rows = (line.split(table.separator if str(table.separator) in line else None) for line in lines)
+    fitting = (list(map(str.strip, row)) for row in rows if len(row) == len(table.columns))
+    return next(filter(_are_names, fitting), None)
 
 
 def _occurs(cell: str, columns: list) -> bool:

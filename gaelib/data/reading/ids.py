@@ -41,7 +41,7 @@ def distinct_ids(column: Column) -> tuple[np.ndarray, pd.Series]:
     cells = column.cells
     if cells.dtype.kind == "f" and (cells % 1 == 0).all():  # integers, in a column that had a gap
         cells = cells.astype(np.int64)
-    codes, distinct = pd.factorize(cells)
+    codes, distinct = pd.factorize(column.text if column.mostly(r"[\[{].*") else cells)  # lists
     ids, flaws = pd.Series(distinct, dtype=distinct.dtype), codes < 0
     if pd.api.types.is_string_dtype(ids) and not flaws.any():
         ids = ids.astype(TEXT).str.strip()
@@ -58,16 +58,17 @@ def number_nodes(ends: list[Column], bipartite: bool | None) -> Edges:
     with ThreadPoolExecutor(2) as pool:  # Arrow releases the interpreter lock
         first, second = pool.map(_small_integers, ends)
         if first is not None and second is not None:
-            spellings = pd.array(pa.array(np.arange(max(first.max(), second.max()) + 1)), TEXT)
+            shared = np.arange(max(first.max(), second.max()) + 1)
+            both = pd.Series(pd.array(pa.array(shared), TEXT))
         else:
             (first, a), (second, b) = pool.map(distinct_ids, ends)
             both = pd.concat([ids if a.dtype == b.dtype else ids.astype(object) for ids in (a, b)])
             # Python objects are told apart as Python does. Beside integers, though, "7" is 7.
-            are_objects = all(part.dtype == object for part in (a, b))
-            shared = pd.factorize(both if are_objects else pd.concat(map(keys_of, (a, b))))[0]
+            are_typed = a.dtype == b.dtype != TEXT
+            shared = pd.factorize(both if are_typed else pd.concat(map(keys_of, (a, b))))[0]
             first, second = shared[: len(a)].take(first), shared[len(a) :].take(second)
-            spellings = both.array.take(_first_rows(shared, shared.max() + 1))
-        rows = list(pool.map(_first_rows, (first, second), [len(spellings)] * 2))
+        size = shared.max() + 1
+        rows = list(pool.map(_first_rows, (first, second), (size, size)))
     seen = np.where(np.less(rows, len(first)), 2 * np.array(rows, np.int64) + [[0], [1]], 2**62)
     two_sided = _has_sides(ends, seen < 2**62) if bipartite is None else bipartite
     seen = seen.ravel() if two_sided else seen.min(0)
@@ -75,10 +76,12 @@ def number_nodes(ends: list[Column], bipartite: bool | None) -> Edges:
     number, pairs = np.empty(len(seen), np.int64), np.empty((2, len(first)), np.int64)
     number[order] = np.arange(len(order))
     number.take(first, out=pairs[0], mode="clip")
-    number[-len(spellings) :].take(second, out=pairs[1], mode="clip")
-    ids = spellings.take(order % len(spellings)).to_numpy(object)
+    number[-size:].take(second, out=pairs[1], mode="clip")
+    # Each side spells its ids as its own column does.
+    spellings = [_first_rows(shared, size), len(shared) - 1 - _first_rows(shared[::-1], size)]
+    ids = both.array.take(np.concatenate(spellings)[order]).to_numpy(object)
     names = tuple(dict.fromkeys(end.name for end in ends if end.name))
-    side = order >= len(spellings) if two_sided else None
+    side = order >= size if two_sided else None
     return Edges(pairs, ids, side, names if len(names) == 2 else Edges.side_names)
 
 

@@ -1,16 +1,15 @@
 """Reading a user's graph from files or from the objects of pandas, networkx and SciPy."""
 
 import logging
-import os
-from collections.abc import Sequence
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
 import networkx as nx
 import numpy as np
 import pandas as pd
-import scipy.sparse
 import torch
+from scipy.sparse import issparse
 from torch_geometric.data import Data
 
 from gaelib.data.clean import clean
@@ -24,8 +23,6 @@ from gaelib.data.reading.header import with_header
 from gaelib.data.reading.ids import Edges, keys_of, number_nodes
 from gaelib.data.reading.table import Choice, Table, abridge
 
-_log = logging.getLogger("gaelib")
-
 
 def read_graph(
     edges: Any,
@@ -38,7 +35,7 @@ def read_graph(
     bipartite: bool | None = None,
     node_id: Choice | None = None,
     node_side: str | None = None,
-    features: Sequence[Choice] | Choice | None = None,
+    features: list[Choice] | Choice | None = None,
     label: Choice | None = None,
     header: bool | None = None,
     separator: str | None = None,
@@ -61,10 +58,11 @@ def read_graph(
     if isinstance(given, nx.Graph):
         found, table, own = from_network(origin, given, bipartite)
     elif not isinstance(given, Table):  # a file in Matrix Market counts from 1
-        ids = [[n if given is edges else str(n + 1) for n in range(size)] for size in given.shape]
-        rows, columns = np.array(ids[0], object), np.array(ids[-1], object)
+        number = int if given is edges else lambda n: str(n + 1)
+        ids = {size: np.fromiter(map(number, range(size)), object) for size in given.shape}
+        rows, columns = ids[given.shape[0]], ids[given.shape[1]]
         given = given if weight is None else given != 0
-        found = from_matrix(origin, given, rows, columns, bipartite or len(rows) != len(columns))
+        found = from_matrix(origin, given, rows, columns, bipartite or rows is not columns)
     elif not (source or target) and (matrix := table_as_matrix(given, bipartite)):
         found, origin = matrix, f"the matrix in {origin}"
     else:
@@ -79,7 +77,7 @@ def read_graph(
 
     id_column = None
     if listed is not None:
-        asked = [node_id, label, *(features if isinstance(features, list) else [features])]
+        asked = [node_id, label, *(np.atleast_1d(np.array(features, object)))]
         own = with_header(listed, header, asked, "nodes", [keys_of(found.ids)])
         id_column = own.find(node_id) or node_columns.choose_id(own, found)
         node_columns.join(found, id_column, node_side)
@@ -104,7 +102,7 @@ def read_graph(
 
 def _open(given: Any, role: str, separator: Any, encoding: Any, decimal: Any) -> tuple[Any, str]:
     origin = f"the {role[:-1]} table" if isinstance(given, pd.DataFrame) else "the graph"
-    if isinstance(given, str | os.PathLike):
+    if isinstance(given, str | PathLike):
         origin = str(path := Path(given).expanduser())
         given = read_file(path, role, separator, encoding)
     if isinstance(given, pd.DataFrame):
@@ -117,7 +115,7 @@ def _open(given: Any, role: str, separator: Any, encoding: Any, decimal: Any) ->
         given = Table(origin, given, [str(name).strip() for name in given.columns], "row")
     if isinstance(given, Table):
         given.decimal = decimal or given.decimal
-    elif role == "nodes" or not (isinstance(given, nx.Graph) or scipy.sparse.issparse(given)):
+    elif role == "nodes" or not (isinstance(given, nx.Graph) or issparse(given) and given.ndim > 1):
         raise ValueError(f"The {role} must be a table or its path, not a {type(given).__name__}.")
     return given, origin
 
@@ -151,4 +149,4 @@ def _report(origin: str, graph: Data, given: Edges, said: dict[str, list]) -> No
         names = [abridge(str(column), 40) for column in columns if column]
         names[5:] = ["...", f"{names[-1]} ({len(names):,} in all)"] if names[10:] else names[5:]
         line += f". {use.capitalize()}: {', '.join(names)}" * bool(names)
-    _log.warning("%s.", line)
+    logging.getLogger("gaelib").warning("%s.", line)

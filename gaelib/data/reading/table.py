@@ -107,7 +107,7 @@ class Column:
     @cached_property
     def text(self) -> pd.Series:
         """The cells without blanks around them, and "" for a gap."""
-        if self.cells.dtype == TEXT or isinstance(self.cells.dtype, pd.StringDtype):
+        if (kind := self.cells.dtype) == TEXT or kind.kind == "i" or kind.name in ("str", "string"):
             return self.cells.astype(TEXT).fillna("").str.strip()
         return pd.Series(list(map(_text, self.cells.tolist())), self.cells.index, TEXT)
 
@@ -176,16 +176,15 @@ class Column:
             return True
         return False if not dates or any(int(second) > 12 for *_, second in dates) else None
 
-    def seconds(self, day_first: bool | None, fix: str) -> np.ndarray:
-        """Dates as Unix times, and NaN for a gap. A time with no zone is taken as UTC."""
+    def seconds(self, day_first: bool | None) -> np.ndarray:
+        """Dates as Unix times, and NaN for other cells. A time with no zone is taken as UTC."""
         if day_first is None:
             raise self.error("day and month cannot be told apart. Write dates like 2024-01-31.")
         cells = self.cells if self.cells.dtype.kind == "M" else self.text.mask(self.gaps)
         form = "ISO8601" if self.mostly(r"\d{4}-\d\d-\d\d([ T][-+:.\dZ]+)?", 1) else "mixed"
         codes, distinct = pd.factorize(cells, use_na_sentinel=False)
         dates = pd.to_datetime(distinct.to_numpy(), "coerce", day_first, utc=True, format=form)
-        seconds = (dates - pd.Timestamp(0, tz="UTC")).total_seconds().to_numpy()
-        return self.checked(seconds[codes], "date", fix)
+        return (dates - pd.Timestamp(0, tz="UTC")).total_seconds().to_numpy()[codes]
 
     def checked(self, values: np.ndarray, what: str, fix: str, gaps: bool = True) -> np.ndarray:
         """`values`, or an error for the first cell that did not give a finite one."""

@@ -70,9 +70,9 @@ def read_text(origin: str, text: bytes, separator: str | None) -> Table:
     frame = pa.table(cells, body.column_names).to_pandas(types_mapper=pd.ArrowDtype)
     lines = pd.RangeIndex(line, line + len(frame) + len(ragged))
     frame.index = lines.delete([row.number for row in ragged]) if ragged else lines
-    if pc.min(cells[0]).as_py() < "!":  # rows of nothing but separators start with a blank
-        low = frame[frame["0"] < "!"]
-        frame = frame.drop(low.index[low.apply(lambda cells: cells.str.strip() == "").all(axis=1)])
+    if (separator != " " and b" " in text) or not pc.min(pc.binary_length(cells[0])).as_py():
+        low = frame[frame["0"] < "!"]  # rows of nothing but separators and blanks are among these
+        frame = frame.drop(low.index[(low.map(str.strip) == "").all(axis=1)]) if len(low) else frame
     return Table(origin, frame, is_raw=True, separator=separator, comments=tuple(comments))
 
 
