@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 
+import nbformat
 import networkx as nx
 import pandas as pd
 import pyarrow.csv
@@ -11,6 +12,7 @@ import pytest
 
 import gaelib
 from gaelib import cli
+from gaelib.files import NOTEBOOKS
 
 IDS = ["007", "7", "1e3", "NA", "12345678901234567890", 'a, "b"', "Zoë"]
 
@@ -100,6 +102,24 @@ def test_private_files_stay_private(call, files, tmp_path):
     assert modes == [0o600] * 3
 
 
+def test_the_tutorial_replaces_neither_its_input_nor_another_graphs_results(call, tmp_path):
+    def run(**parameters):
+        names = {}
+        for cell in nbformat.read(NOTEBOOKS / "tutorials" / "02_your_own_graph.ipynb", 4).cells:
+            if cell.cell_type == "code":
+                exec(cell.source, names)
+                names |= parameters if "parameters" in cell.metadata.get("tags", ()) else {}
+
+    with pytest.raises(FileNotFoundError, match=tmp_path.name):
+        run(edges="links.csv")
+    for step in 1, 2:
+        text = "user,item\n" + "".join(f"{i % 5},{(i * step) % 7}\n" for i in range(12))
+        (tmp_path / "links.csv").write_text(text)
+        run(edges="links.csv", out=".")
+        assert (tmp_path / "links.csv").read_text() == text
+    assert len([*tmp_path.rglob("vectors.csv"), *tmp_path.rglob("model.json")]) == 4
+
+
 def test_data_list(call, monkeypatch, tmp_path):
     monkeypatch.setenv("GAELIB_DATA", str(tmp_path))
     lines = [line.split()[:2] for line in call("data list")[1].splitlines()]
@@ -110,7 +130,10 @@ def test_data_list(call, monkeypatch, tmp_path):
     "code, unwanted",
     [
         ("import gaelib.cli", "torch pandas"),
-        ("from gaelib import *", "IPython papermill seaborn matplotlib dask"),
+        (
+            "from gaelib import Embedder, benchmark, compare, load, read_graph, tune",
+            "IPython papermill seaborn matplotlib dask",
+        ),
     ],
 )
 def test_imports_stay_light(code, unwanted):

@@ -71,6 +71,7 @@ class Embedder(Links, BaseEstimator):
         return self
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
+        """The names of the columns: z0, z1 and so on."""
         return np.array([f"z{column}" for column in range(self.module().width)], object)
 
     def fit(self, graph: Any, y: Any = None, *, nodes: pd.DataFrame | None = None) -> Self:
@@ -97,6 +98,7 @@ class Embedder(Links, BaseEstimator):
         return self._output(as_graph(graph, nodes, collection=self.model_.kind == COLLECTION))
 
     def fit_transform(self, graph: Any, y: Any = None, *, nodes: pd.DataFrame | None = None) -> Any:
+        """`fit`, then `transform` of the same graph."""
         data = _read(graph, y, nodes)
         return self._fit(data)._output(data)
 
@@ -129,6 +131,7 @@ class Embedder(Links, BaseEstimator):
         return (z.clone() if z is view.x else z).cpu().numpy()  # `raw` returns the caller's x
 
     def save(self, folder: str | os.PathLike) -> None:
+        """Writes the model into `folder` as plain data, and leaves its other files alone."""
         check_is_fitted(self)
         settings = self.model_.recipe.settings.model_dump(mode="json")
         saving.save(
@@ -143,6 +146,7 @@ class Embedder(Links, BaseEstimator):
 
     @classmethod
     def load(cls, folder: str | os.PathLike, device: str = "auto") -> Self:
+        """Opens a model that this or an earlier release saved. No code from the file is run."""
         model, saved = saving.load(Path(folder).expanduser())
         embedder = cls(saved.method, preset=saved.preset, task=saved.task, seed=saved.seed)
         # Taken from the checked recipe, so that refitting cannot import what a file names either.
