@@ -136,6 +136,7 @@ def test_typed_formats_give_the_same_graph(tmp_path):
         ("from,to,weight\nx,y,-3\n", {"weight": "none"}, {("x", "y"): None}),
         ("#a #b\n# c\n#b d\n", {}, {("#a", "#b"): None, ("#b", "d"): None}),
         ('"# 1","a, b"\n', {}, {("# 1", "a, b"): None}),
+        ('from, to\nx, "a, b"\n', {}, {("x", "a, b"): None}),
         ("Ann Lee|Bo\n", {"separator": "|"}, {("Ann Lee", "Bo"): None}),
     ],
 )
@@ -156,6 +157,9 @@ def test_choice_of_header_and_columns(read, text, options, expected):
         ("1,2\n3,4,5\n6,7,8\n9,1,2\n", {}, "line [12]"),
         ("source,target\na,b\nb,\n", {}, "line 3, column 'target': the id is missing"),
         ('source,target\na,"b\nb,c\n', {}, "line 2: check the quotes"),
+        ("from,to\n" + "1,2\n" * 60 + '2,"3\n3,4\n', {}, "line 62: check the quotes"),
+        ("".join(f"{n} {n % 3} {n * 7 % 30}\n" for n in range(30)), {}, "--source and --target"),
+        ("from,to,n\n-,-,kg\na,b,2\n", {}, "line 2.*id is missing"),
         ("person,friend\nann,bob\n", {}, "--header or --no-header"),
         ("EGFR,MYC\nBRCA1,TP53\n", {}, "--header or --no-header"),
         ("who,shop,town\na,x,p\na,y,q\nb,x,r\n", {"header": True}, "--source and --target"),
