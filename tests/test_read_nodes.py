@@ -114,3 +114,30 @@ def test_graphml_brings_its_own_attributes(tmp_path):
     graph = read_graph(tmp_path / "g.graphml", label="team")
     assert graph.node_ids.tolist() == ["007", "7"]
     assert (graph.x.tolist(), graph.y.tolist()) == ([[1], [2]], [1, 0])
+
+
+@pytest.mark.parametrize(
+    ("encoding", "ids"),
+    [
+        ("cp1252", "Müller Jörg François"),
+        ("cp1250", "Łukasz Żaneta Michał"),
+        ("cp1251", "Иван Пётр Анна"),
+        ("gbk", "张三 李四 王五"),
+        ("utf-16", "Zoë 田中 Åsa"),
+    ],
+)
+def test_files_as_other_locales_save_them(tmp_path, encoding, ids):
+    a, b, c = ids.split()
+    edges = f"source;target\r\n{a};{b}\r\n{b};{c}\r\n"
+    nodes = f"id;size\r\n{a};1,5\r\n{b};1.250,25\r\n{c};2\r\n"
+    (tmp_path / "e.csv").write_bytes(edges.encode(encoding))
+    (tmp_path / "n.csv").write_bytes(nodes.encode(encoding))
+    graph = read_graph(tmp_path / "e.csv", tmp_path / "n.csv")
+    assert (graph.node_ids.tolist(), graph.x.tolist()) == ([a, b, c], [[1.5], [1250.25], [2]])
+
+
+def test_ids_that_differ_by_their_encoding_name_the_option(tmp_path):
+    (tmp_path / "e.csv").write_bytes("source,target\nMuñoz,Peña\n".encode("cp1252"))
+    (tmp_path / "n.csv").write_bytes("id,size\nMuñoz,1\nPeña,2\n".encode("cp850"))
+    with pytest.raises(ValueError, match="not listed.*--encoding"):
+        read_graph(tmp_path / "e.csv", tmp_path / "n.csv", encoding="cp1252")

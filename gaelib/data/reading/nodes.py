@@ -48,7 +48,8 @@ def join(edges: Edges, column: Column, node_side: str | None) -> None:
     measures = (c for c in column.table.columns if c is not column and not _names_label(c))
     if len(lacking) == described.sum() or (len(lacking) and any(c.is_numeric for c in measures)):
         problem = f"{len(lacking):,} node(s) of the edges, such as {edges.ids[lacking[0]]!r}, are"
-        raise column.error(f"{problem} not listed. List them, if only by id, or pass --node-id.")
+        fix = "List them, or pass --node-id; or, if their accents were misread, --encoding."
+        raise column.error(f"{problem} not listed. {fix}")
     added = np.flatnonzero(~described | (rows < 0))
     rows[added] = len(ids) + np.arange(len(added))
     edges.pairs = rows[edges.pairs]
