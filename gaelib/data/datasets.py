@@ -77,8 +77,8 @@ def _prepare(source: Source, loader: Any) -> None:
 def _reading_utf8(loader: Any) -> AbstractContextManager:
     """PyG opens text files in the locale's encoding, in which HGB's IMDB may not decode."""
 
-    def open_utf8(file: Any, mode: str = "r", **options: Any) -> Any:
-        return Path(file).open(mode, **({} if "b" in mode else {"encoding": "utf-8"}) | options)
+    def open_utf8(file: Any, mode: str = "r") -> Any:
+        return Path(file).open(mode, encoding=None if "b" in mode else "utf-8")
 
     return patch.object(sys.modules[loader.__module__], "open", open_utf8, create=True)
 
