@@ -74,7 +74,7 @@ def finding(runs: pd.DataFrame, first: str, second: str, by: str = "method") -> 
     caveat = _mixed_presets(runs[runs[by].isin([first, second])], by, set(found["dataset"]))
     first, second = method_title(first), method_title(second)
     if found.empty:
-        return as_markdown(f"{first} and {second} do not share three seeds yet.")
+        return as_markdown(f"There are not yet three seeds of both {first} and {second}.")
     places = column_titles(found) + found["difference"].map(" ({:+.1f})".format)
     outcomes = {"better": "ahead", "worse": "behind", "unclear": "not clearly different"}
     clauses = [

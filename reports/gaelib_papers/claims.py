@@ -81,15 +81,15 @@ def claims_summary(table: Table) -> str:
     """A sentence or three on the verdicts of `claims_table`."""
     judged = table.data[table.data["verdict"] != "too few seeds"]
     if judged.empty:
-        return "No claim has three seeds yet."
+        return "No claim can be judged yet, for lack of seeds."
     sentences = []
     for verdict in MARKS:
         places = judged[judged["verdict"] == verdict].groupby("claim", sort=False)["dataset"]
         if named := [f"“{claim}” ({', '.join(datasets)})" for claim, datasets in places]:
             sentences.append(f"{verdict.capitalize()}: {listing(named)}.")
-    open_ones = (judged["verdict"] == "inconclusive").sum()
-    tests = counted(len(judged), "test")
-    return " ".join([*sentences, f"Inconclusive: {open_ones} of {tests} with three seeds or more."])
+    open_ones, waiting = (judged["verdict"] == "inconclusive").sum(), len(table.data) - len(judged)
+    rest = f"Inconclusive: {open_ones} of {counted(len(table.data), 'test')}."
+    return " ".join([*sentences, rest]) + f" Too few seeds to judge: {waiting}." * bool(waiting)
 
 
 def ablation_figure(runs: pd.DataFrame) -> Figure:
