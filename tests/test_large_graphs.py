@@ -64,7 +64,7 @@ def test_mini_batches_learn_the_classes(name):
 def test_a_large_graph_starts_mini_batches_says_so_and_records_it(graph, tmp_path, caplog):
     size = graph.num_nodes + graph.num_edges // 2
     assert (
-        not gaelib.Embedder(minibatch_above=size, epochs=1)
+        not gaelib.Embedder("maskgae", minibatch_above=size, epochs=1)
         .fit(graph)
         .model_.recipe.settings.minibatch
     )

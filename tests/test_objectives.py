@@ -215,10 +215,8 @@ def test_bgrl():
     method.progress = 0.5
     method.after_step()
     torch.testing.assert_close(teacher.convs[0].weight, 0.995 * old + 0.005 * student)
-    ((scheduled, optimizer),) = method.objectives()
     for method.progress, share in (0.04, 0.5), (0.1, 1), (0.55, 0.5):
-        scheduled(SEEN)
-        assert optimizer.param_groups[0]["lr"] == pytest.approx(share * method.settings.lr)
+        assert method.lr_factor() == pytest.approx(share)
 
 
 def test_cca_ssg():
