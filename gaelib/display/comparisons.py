@@ -45,7 +45,11 @@ def differences(
 def interval(row: Any) -> str:
     """What a row of `compare` rests on."""
     bounds = f"{row.low:+.1f} to {row.high:+.1f}; " if row.n >= FEWEST_SEEDS else ""
-    return f"{bounds}seed{'s' * (row.n > 1)} {seed_list(row.seeds)}"
+    return bounds + seeds_used(row)
+
+
+def seeds_used(row: Any) -> str:
+    return f"seed{'s' * (row.n > 1)} {seed_list(row.seeds)}"
 
 
 def comparison_table(
@@ -54,14 +58,19 @@ def comparison_table(
     """A row for each pair, with its difference, interval and seeds on each data set."""
     found = differences(runs, pairs, by)
     entries = [
-        Entry(f"{row.difference:+.1f}", interval(row), marks=_MARKS.get(row.verdict, ()))
+        Entry(
+            f"{row.difference:+.1f}"
+            + f" ± {row.high - row.difference:.1f}" * (row.n >= FEWEST_SEEDS),
+            seeds_used(row),
+            marks=_MARKS.get(row.verdict, ()),
+        )
         for row in found.itertuples()
     ]
     titles = method_titles(pd.concat([found["first"], found["second"]], ignore_index=True))
     rows = titles[: len(found)] + " minus " + titles[len(found) :].reset_index(drop=True)
     caption = (
-        "Differences in points over paired seeds, with their 95% intervals. A mark needs three "
-        "seeds, and an interval that leaves out zero."
+        "Differences in points over paired seeds, ± their 95% margins. A mark needs three "
+        "seeds, and a difference beyond its margin."
     )
     caption = caption if entries else "No pair has been run on the same seeds yet."
     return pivot(rows, column_titles(found), entries, caption, found)

@@ -7,7 +7,7 @@ import pandas as pd
 import seaborn as sns
 from matplotlib.figure import Figure
 
-from gaelib.display.comparisons import differences, interval
+from gaelib.display.comparisons import differences, interval, seeds_used
 from gaelib.display.figures import one_legend, panels, style
 from gaelib.display.table import GREEN, RED, Entry, Mark, Table
 from gaelib.display.titles import counted, listing, method_title
@@ -71,7 +71,7 @@ def _evidence(outcome: str, found: pd.DataFrame) -> Entry:
     rows = list(found.itertuples())
     return Entry(
         ", ".join(f"{row.difference:+.1f}" for row in rows) or "not run",
-        " / ".join(dict.fromkeys(interval(row).rpartition("; ")[2] for row in rows)),
+        " / ".join(dict.fromkeys(map(seeds_used, rows))),
         "\n".join(f"{r.first} minus {r.second}: {interval(r)}" for r in rows),
         marks=MARKS.get(outcome, ()),
     )

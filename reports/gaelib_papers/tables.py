@@ -171,9 +171,11 @@ def optimism(runs: pd.DataFrame) -> str:
     if cells.empty:
         return "No trained row has been run yet."
     gain = cells["optimistic"] - cells["value"]
-    top = cells.loc[gain.idxmax()]
+    least, most = (
+        f"{gain[at]:+.1f} ({method_title(cells['method'][at])} on {cells['dataset'][at]})"
+        for at in (gain.idxmin(), gain.idxmax())
+    )
     return (
-        f"Over {counted(len(cells), 'cell')}, the optimistic reading differs from ours by "
-        f"{gain.mean():+.1f} points on average, and by up to {gain.max():+.1f} "
-        f"({method_title(top['method'])} on {top['dataset']})."
+        f"Over {counted(len(cells), 'cell')}, the optimistic reading minus ours has a median of "
+        f"{gain.median():+.1f} points, and runs from {least} to {most}."
     )
