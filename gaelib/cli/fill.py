@@ -29,10 +29,9 @@ def fill(
 ) -> None:
     """Make the runs that the papers' tables lack, the most useful for their cost first."""
     deadline = time.monotonic() + parse_duration(budget)  # the imports count too
-    from gaelib_papers.fill import fill
-
     from gaelib.experiments.workers import Workers
     from gaelib.parameters import parse_list
+    from gaelib_papers.fill import fill
 
     workers = Workers(device or "auto", jobs)
     failures = fill(out, deadline, workers, typer.echo, parse_list(methods), parse_list(datasets))

@@ -185,7 +185,8 @@ def _serve(pipe: Any, device: str) -> None:
     with suppress(EOFError, OSError, KeyboardInterrupt):  # the parent has gone, or is stopping
         while True:
             order = pipe.recv()
-            pipe.send(order if isinstance(order, Failure) else _attempt(*order, device))
+            failed = isinstance(order, Failure)
+            pipe.send(order if failed else _attempt(order[0], order[1], device))
 
 
 def _attempt(packed: bytes, dataset: Dataset, device: str) -> Outcome:

@@ -178,7 +178,8 @@ class Hops(nn.Module):
                 z = smooth @ (smooth @ (x @ (scale * axes) - mean @ (scale * axes)))
                 return scale * (x.T @ z.sub_(z.mean(0))) / nodes
 
-            self.basis = scale * leading(covariance, *self.basis.shape, x.device)[1]
+            size, count = self.basis.shape
+            self.basis = scale * leading(covariance, size, count, x.device)[1]
         z = x @ self.basis - mean @ self.basis
         length = _length(z) + 1e-20
         self.basis /= length
