@@ -59,6 +59,8 @@ class TestEveryMethod:
         graph.edge_index = graph.edge_index[:, (graph.edge_index < 80).all(0)]
         regular, tiny = ring(12), ring(3)
         regular.x = torch.ones(12, 4)
+        # A path, since a GCN gives a triangle's nodes one vector, which is an error.
+        tiny.edge_index = torch.tensor([[0, 1], [1, 2]])
         for awkward in graph, regular, tiny:
             model = gaelib.Embedder(name, scale_features=scale_features, **taken_by(name, SMALL))
             assert np.isfinite(model.fit_transform(awkward)).all()
