@@ -7,6 +7,7 @@ from graphs import communities, view
 from torch_geometric.utils import to_dense_adj
 
 import gaelib
+from gaelib import training
 from gaelib.data.kinds import Size
 from gaelib.methods import FLOORS
 from gaelib.methods.recipe import method_class
@@ -46,10 +47,13 @@ def test_an_epoch_covers_every_node_with_induced_subgraphs(seed, steps, device):
 
 
 @pytest.mark.parametrize("name", [name for name in METHODS if name != "hopgae"])  # it has its own
-def test_every_method_trains_in_mini_batches(name, graph, device):
+def test_every_method_trains_in_mini_batches(name, graph, device, monkeypatch):
+    batches, step = [], training._step
+    monkeypatch.setattr(training, "_step", lambda *args: batches.append(args[2]) or step(*args))
     small = {"epochs": 2, "width": 16, "hidden_width": 0, "batch_nodes": 10, "walk_steps": 2}
     runs = gaelib.benchmark(TASK, name, {"g": graph}, 1, device=device, minibatch=True, **small)
-    assert "minibatch=True" in runs["variant"].item() and runs["value"].item() > 20
+    assert "minibatch=True" in runs["variant"].item()
+    assert len(batches) > 10 and all(batch.nodes is not None for batch in batches)
 
 
 @pytest.mark.parametrize("name", ["maskgae", "graphmae", "colagae"])

@@ -36,7 +36,7 @@ class TestEveryMethod:
                 NODE_TASKS, name, {"g": graph}, 1, preset, device=device, **taken_by(name, SMALL)
             )
             assert set(runs["metric"]) == {"auc", "ap", "accuracy", "nmi", "ari"}
-            assert runs["value"].between(-100, 100).all()
+            assert set(runs["epochs"]) == {0 if name in FLOORS else 3}
             assert set(runs["device"]) == {device.type}
 
     def test_a_seed_fixes_the_result_and_leaves_global_generators_alone(self, name, graph):

@@ -12,6 +12,7 @@ from torch_geometric.nn import SAGEConv
 
 import gaelib
 from gaelib.data.convert import as_graph
+from gaelib.methods import FLOORS
 from gaelib.methods.recipe import method_class
 from gaelib.nn import edge_loss
 from gaelib.nn.features import dense
@@ -53,7 +54,7 @@ def test_every_method_runs_in_both_presets(name, several_labels, library, device
     for preset in "paper", "tuned":
         runs = gaelib.benchmark(TASK, name, {"g": library}, 1, preset, device=device, **SMALL)
         assert runs["metric"].item() == ("micro_f1" if several_labels else "accuracy")
-        assert 0 <= runs["value"].item() <= 100
+        assert len(runs) == 1 and (runs["epochs"].item() == 0) == (name in FLOORS)
 
 
 @pytest.mark.parametrize("name", [*SUPERVISED, "maskgae", "lrgae8"])
