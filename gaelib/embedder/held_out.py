@@ -11,6 +11,7 @@ from torch_geometric.data import Data
 from gaelib.data.node_ids import node_ids
 from gaelib.embedder.link_search import CandidateSearch, best_distinct, first_side, search_of
 from gaelib.methods.recipe import Recipe
+from gaelib.nn.graph import pair_keys
 from gaelib.recipes import recipe
 from gaelib.tasks.base import Scores, unlabelled
 from gaelib.tasks.links import TEST_SHARE, LinkSplit, Pairs, sample_non_edges
@@ -70,7 +71,7 @@ class HoldOut:
 
     def _is_held(self, pairs: Tensor) -> Tensor:
         nodes = self.graph.num_nodes
-        return torch.isin(*(p.amin(0) * nodes + p.amax(0) for p in (pairs, self.test.edges)))
+        return torch.isin(pair_keys(pairs, nodes), pair_keys(self.test.edges, nodes))
 
     def _recall(self, asked: Tensor, pairs: Tensor) -> float:
         """The mean share of a node's held-out partners that are in its list, in percent."""

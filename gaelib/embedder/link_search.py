@@ -13,7 +13,7 @@ from torch_geometric.data import Data
 
 from gaelib.methods.base import Scorer
 from gaelib.model import Model, score_pairs
-from gaelib.nn.graph import Edges, Graph
+from gaelib.nn.graph import Edges, Graph, pair_keys
 from gaelib.nn.pairs.candidates import Links, PairScorer
 from gaelib.nn.sparse import positions
 from gaelib.progress import progress
@@ -169,18 +169,16 @@ class LinkSearch:
             [self.decoder(*(row.expand_as(columns), columns)[::order]) for row in rows]
         )
 
-    def _keys(self, pairs: Tensor) -> Tensor:
-        return pairs.amin(0) * len(self.left) + pairs.amax(0)
-
     def _walked_pairs(self) -> Tensor:
         edges, generator = self.edges, torch.Generator().manual_seed(0)
         starts = ends = edges.degree.nonzero().view(-1).repeat_interleave(WALKS_PER_NODE)
         steps = 2 if self.side is None else 3
         for draws in torch.randint(1 << 30, (steps, len(starts)), generator=generator):
             ends = edges.source[edges.draw(ends, draws.to(starts.device))]
-        keys = self._keys(torch.stack([starts, ends])[:, starts != ends]).unique()
-        keys = keys[~torch.isin(keys, self._keys(edges.one_way), assume_unique=True)]
-        return torch.stack([keys // len(self.left), keys % len(self.left)])
+        nodes = len(self.left)
+        keys = pair_keys(torch.stack([starts, ends])[:, starts != ends], nodes).unique()
+        keys = keys[~torch.isin(keys, pair_keys(edges.one_way, nodes), assume_unique=True)]
+        return torch.stack([keys // nodes, keys % nodes])
 
 
 def best_distinct(k: int, *parts: Links) -> Links:

@@ -69,7 +69,7 @@ def resolve_grid(
     tasks = _distinct(map(TASKS.adopt, _listed(tasks, "task")))
     methods = _told_apart(map(METHODS.adopt, _listed(methods, "method")))
     check_settings(methods, overrides)
-    sets = _resolve_datasets(datasets)
+    sets = resolve_datasets(datasets)
 
     for task, dataset in product(tasks, sets):
         check_kind(task, dataset.kind, dataset.name)
@@ -116,7 +116,7 @@ def check_settings(methods: list[str], overrides: dict[str, Any]) -> None:
         raise unknown("setting", key, known)
 
 
-def _resolve_datasets(datasets: Any) -> list[Dataset]:
+def resolve_datasets(datasets: Any) -> list[Dataset]:
     if isinstance(datasets, Mapping):
         return [Dataset(str(name), as_graph(graph)) for name, graph in datasets.items()]
     names = _listed(datasets, "data set")

@@ -10,6 +10,11 @@ from gaelib.nn.features import Features
 from gaelib.nn.sparse import Pattern, Sparse
 
 
+def pair_keys(pairs: Tensor, nodes: int) -> Tensor:
+    """One number for each unordered pair: `nodes` times its lower end, plus its higher end."""
+    return pairs.amin(0) * nodes + pairs.amax(0)
+
+
 @dataclass(eq=False)
 class Edges:
     """Directed edges without self-loops. Row i of `matrix` has the weights of the edges into i."""

@@ -15,7 +15,7 @@ import papermill
 from jupyter_client.manager import KernelManager
 
 from gaelib.display.titles import listing
-from gaelib.experiments.grid import _resolve_datasets, check_settings, resolve_seeds
+from gaelib.experiments.grid import check_settings, resolve_datasets, resolve_seeds
 from gaelib.experiments.workers import Workers
 from gaelib.files import NOTEBOOKS
 from gaelib.methods import list_methods
@@ -151,7 +151,7 @@ def _checked(parameters: dict[str, Any]) -> dict[str, Any]:
         if key in given:
             given[key] = match(key, given[key], known)
     if "datasets" in given:
-        grid = _resolve_datasets(parse_list(given["datasets"]))
+        grid = resolve_datasets(parse_list(given["datasets"]))
         given["datasets"] = [dataset.name for dataset in grid]
     if "methods" in given:
         given["methods"] = parse_list(given["methods"])

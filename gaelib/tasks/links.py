@@ -14,7 +14,7 @@ from gaelib.data.clean import fingerprint, undirected
 from gaelib.methods.base import Scorer
 from gaelib.model import Model, score_pairs
 from gaelib.nn.decoders import DotDecoder
-from gaelib.nn.graph import Graph
+from gaelib.nn.graph import Graph, pair_keys
 from gaelib.nn.sparse import positions
 from gaelib.tasks.base import Reading, Scores, Split, unlabelled
 
@@ -54,18 +54,17 @@ class LinkSplit(Split):
         """The pairs that the graph carries from `RandomLinkSplit`, and else random ones."""
         rng, nodes = np.random.default_rng(seed), graph.num_nodes
         parts = [_given(graph, "test"), _given(graph, "val")]
-        known = [pairs for part in parts for pairs in part]
-        left = (graph.edge_index[0] < graph.edge_index[1]).nonzero().view(-1)
-        keys = _keys(graph.edge_index[:, left], nodes)
-        taken = torch.cat([keys, *(_keys(pairs, nodes) for pairs in known)]).unique()
+        known = torch.cat([pairs for part in parts for pairs in part], 1)
+        keys, given = pair_keys(graph.edge_index, nodes), pair_keys(known, nodes)
+        one_way = positions(graph.edge_index[0] < graph.edge_index[1])
+        taken = torch.cat([keys[one_way], given]).unique()
         # Whatever the user did, a held-out pair is hidden in both directions.
-        for pairs in known:
-            left = left[~torch.isin(_keys(graph.edge_index[:, left], nodes), _keys(pairs, nodes))]
+        left = one_way[~torch.isin(keys[one_way], given)]
         sizes = [
-            0 if part.edges.numel() else int(share * len(keys) + 0.5)
+            0 if part.edges.numel() else int(share * len(one_way) + 0.5)
             for part, share in zip(parts, (TEST_SHARE, VALIDATION_SHARE))
         ]
-        if len(keys) < 10 or len(left) <= sum(sizes):
+        if len(one_way) < 10 or len(left) <= sum(sizes):
             raise ValueError(f"Link prediction needs 10 edges or more; there are {len(left)}.")
         counts = [
             size or part.edges.shape[1] * (not part.non_edges.numel())
@@ -81,8 +80,8 @@ class LinkSplit(Split):
             for part, more in zip(parts, zip(drawn, non_edges.split(counts, 1)))
         )
         training = shuffled[sum(sizes) :]
-        shown = torch.isin(_keys(graph.edge_index, nodes), _keys(validation.edges, nodes))
-        shown &= ~torch.isin(_keys(graph.edge_index, nodes), _keys(test.edges, nodes))
+        shown = torch.isin(keys, pair_keys(validation.edges, nodes))
+        shown &= ~torch.isin(keys, pair_keys(test.edges, nodes))
         larger = torch.cat([training, positions(shown)])
         return cls(subgraph(graph, training), seed, validation, test, subgraph(graph, larger))
 
@@ -99,11 +98,6 @@ class LinkSplit(Split):
 
     def _reading(self, scorer: Scorer) -> Reading:
         return Reading(self.validation.scores(scorer)["auc"], self.test.scores(scorer))
-
-
-def _keys(pairs: Tensor, nodes: int) -> Tensor:
-    """One number for each unordered pair."""
-    return pairs.amin(0) * nodes + pairs.amax(0)
 
 
 def _given(graph: Data, part: str) -> Pairs:

@@ -12,7 +12,7 @@ from gaelib.data.clean import graph_fingerprint
 from gaelib.methods.base import Scorer
 from gaelib.model import Model
 from gaelib.nn.features import dense, index_rows
-from gaelib.nn.graph import Graph
+from gaelib.nn.graph import Graph, pair_keys
 from gaelib.nn.inputs import compress
 from gaelib.nn.sparse import Pattern, Sparse
 from gaelib.tasks.base import Reading, Scores
@@ -60,7 +60,7 @@ def rank_scores(scorer: Scorer, edges: Tensor, negatives: Tensor) -> Scores:
     ends = edges[:, :, None].expand_as(negatives)
     pairs = torch.cat([edges, torch.stack([ends[real], negatives[real]])], 1)
     nodes = int(pairs.max()) + 1
-    keys, places = (pairs.amin(0) * nodes + pairs.amax(0)).unique(return_inverse=True)
+    keys, places = pair_keys(pairs, nodes).unique(return_inverse=True)
     scores = scorer(torch.stack([keys // nodes, keys % nodes]))[places]  # each pair once
     others = torch.full(negatives.shape, -torch.inf)
     own, others[real] = scores[: edges.shape[1], None], scores[edges.shape[1] :].float()

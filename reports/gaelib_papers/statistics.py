@@ -9,14 +9,14 @@ import pandas as pd
 from gaelib.data.catalogue import COLLECTION, SINGLE, TYPED
 from gaelib.data.datasets import load
 from gaelib.display.table import Table, frame_table
-from gaelib.experiments.grid import _resolve_datasets
+from gaelib.experiments.grid import resolve_datasets
 
 
 def measure(names: list[str]) -> pd.DataFrame:
     """Edges are counted as PyG stores them. A collection's nodes and edges are means per graph."""
     counters = {SINGLE: _single, COLLECTION: _collection, TYPED: _typed}
     rows = []
-    for dataset in _resolve_datasets(names):
+    for dataset in resolve_datasets(names):
         graph = load(dataset.name) if dataset.own is None else dataset.own
         rows.append({"dataset": dataset.name} | counters[dataset.kind](graph))
     return pd.DataFrame(rows)
