@@ -3,11 +3,12 @@
 import logging
 import math
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
-from statistics import fmean
 
 import torch
+from torch import Tensor
 from torch.nn.utils import clip_grad_norm_
 from torch_geometric.data import HeteroData
 
@@ -19,8 +20,10 @@ from gaelib.methods.recipe import Recipe, method_class
 from gaelib.methods.settings import Settings
 from gaelib.model import Model
 from gaelib.nn.batching import graph_batches
+from gaelib.nn.buffers import reusing_buffers
 from gaelib.nn.graph import Graph
 from gaelib.nn.inputs import plain_schema
+from gaelib.nn.precision import mixed_precision
 from gaelib.nn.subgraphs import walk_subgraphs
 from gaelib.nn.typed_inputs import typed_schema
 from gaelib.progress import progress
@@ -55,7 +58,7 @@ def train(
         raise ValueError("The graph has no edge between two different nodes to learn from.")
     if settings.minibatch and kind_of(data) != SINGLE:
         raise ValueError(f"minibatch=True needs {SINGLE}, but this is {kind_of(data)}.")
-    with seeded(seed, device):
+    with seeded(seed, device), reusing_buffers():
         audit = Audit(recipe)
         model, graph = _set_up(audit, data, device)
         objectives = model.method.objectives()
@@ -73,7 +76,8 @@ def train(
             _set_rates(objectives, model.method.lr_factor())
             batches = _batches(graph, settings)
             steps = (batch for batch in batches for _ in range(model.method.steps(batch)))
-            loss = fmean(_step(model.method, objectives, batch) for batch in steps)
+            losses = [step(model.method, objectives, batch) for batch in steps]
+            loss = torch.stack(losses).double().mean().item()
             if not math.isfinite(loss):
                 raise FloatingPointError(
                     f"The loss of {recipe.method} is not finite ({loss}) at epoch {epoch}. "
@@ -134,18 +138,31 @@ def _set_rates(objectives: list[Objective], factor: float | None) -> None:
             group["lr"] = group.setdefault("initial_lr", group["lr"]) * factor
 
 
-def _step(method: Method, objectives: list[Objective], graph: Graph) -> float:
-    """One optimiser step for each objective. Returns the last one's loss."""
+@contextmanager
+def _only(parameters: list[Tensor], objectives: list[Objective]) -> Iterator[None]:
+    """Freezes the other objectives' weights, whose gradients would be computed for nothing."""
+    others = {p for each in objectives for p in each.parameters if p.requires_grad} - {*parameters}
+    try:
+        for parameter in others:
+            parameter.requires_grad_(False)
+        yield
+    finally:
+        for parameter in others:
+            parameter.requires_grad_(True)
+
+
+def step(method: Method, objectives: list[Objective], graph: Graph) -> Tensor:
+    """One optimiser step for each objective. Returns the last one's loss, on the device."""
     settings = method.settings
     mixed = uses_bfloat16(settings.precision, graph.device)
     for objective in objectives:
-        parameters = [p for group in objective.optimizer.param_groups for p in group["params"]]
+        parameters = objective.parameters
         objective.optimizer.zero_grad()
-        with torch.autocast(graph.device.type, torch.bfloat16, enabled=mixed):
+        with _only(parameters, objectives), mixed_precision(graph.device, mixed):
             loss = objective.loss(graph)
         loss.backward(inputs=parameters)
         if settings.clip:
             clip_grad_norm_(parameters, settings.clip, foreach=True)
         objective.optimizer.step()
     method.after_step()
-    return loss.item()
+    return loss.detach().view(())

@@ -7,8 +7,8 @@ import torch.nn.functional as F
 from graphs import assert_same, communities, view
 from sklearn.decomposition import PCA
 
-from gaelib.nn import blocks, edge_kernel, losses
-from gaelib.nn.decoders import DECODERS, CrossDecoder, ProductDecoder
+from gaelib.nn import blocks, losses
+from gaelib.nn.decoders import DECODERS, CrossDecoder
 from gaelib.nn.edge_loss import edge_loss
 from gaelib.nn.feature_loss import Decoded, feature_loss
 from gaelib.nn.features import dense
@@ -33,8 +33,7 @@ SCORE_FORMULAS = {
 
 @pytest.fixture
 def small_blocks(monkeypatch):
-    for module in blocks, edge_kernel:
-        monkeypatch.setattr(module, "block_rows", lambda width, device: 16)
+    monkeypatch.setattr(blocks, "block_rows", lambda width, device: 16)
 
 
 @pytest.mark.parametrize("loss", SCORE_FORMULAS)
@@ -50,16 +49,6 @@ def test_edge_loss(loss, decoder, sides, device, small_blocks):
     fast = edge_loss(graph, left, right, graph.edge_index, module, loss, "fixed")
     scores = (module(left[u], right[v]) for u, v in (graph.edge_index, negatives))
     assert_same(3 * fast, 3 * SCORE_FORMULAS[loss](*scores), [left, right, *module.parameters()])
-
-
-def test_edge_kernel_with_dropout(device, small_blocks, monkeypatch):
-    masks = torch.rand(edge_kernel.MASKS_PER_STEP, 6, device=device) < 0.7
-    monkeypatch.setattr(edge_kernel, "bernoulli", lambda *_: masks)
-    mlp, z = ProductDecoder(6, [5], 0.3).mlp.to(device), leaf(90, 6, device=device)
-    u, v = pairs = torch.randint(90, (2, 700), device=device)
-    fast = edge_kernel.product_mlp_bce(mlp, z, z, *pairs.chunk(2, 1))
-    scores = mlp.eval()(z[u] * z[v] * masks.repeat(3, 1)[:700] / 0.7).view(-1)
-    assert_same(fast, plain_bce(*scores.chunk(2)), [z, *mlp.parameters()])
 
 
 def test_cross_decoder_multiplies_every_pair_of_layers():

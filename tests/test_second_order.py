@@ -9,7 +9,8 @@ from gaelib.nn.decoders import ProductDecoder
 from gaelib.nn.edge_loss import edge_loss
 from gaelib.nn.features import dropout
 from gaelib.nn.linear import matmul
-from gaelib.nn.sparse import Pattern, Sparse, entry_dots
+from gaelib.nn.pattern import Pattern
+from gaelib.nn.sparse import Sparse, entry_dots
 
 PATTERN = Pattern(torch.tensor([0, 2, 3, 5]), torch.tensor([0, 3, 1, 0, 2]), 4)
 

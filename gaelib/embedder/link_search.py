@@ -15,7 +15,7 @@ from gaelib.methods.base import Scorer
 from gaelib.model import Model, score_pairs
 from gaelib.nn.graph import Edges, Graph, pair_keys
 from gaelib.nn.pairs.candidates import Links, PairScorer
-from gaelib.nn.sparse import positions
+from gaelib.nn.pattern import positions
 from gaelib.progress import progress
 
 # Every pair is scored up to this many nodes; the smaller limit is for decoders with no `table`.

@@ -15,8 +15,8 @@ from gaelib.nn.graph import Graph
 from gaelib.nn.linear import Linear
 from gaelib.nn.losses import uniformity
 from gaelib.nn.masking import choose_nodes
+from gaelib.nn.pattern import positions
 from gaelib.nn.random import choose
-from gaelib.nn.sparse import positions
 from gaelib.nn.tokens import Blended
 
 PROJECTION_WIDTH = 64

@@ -34,6 +34,10 @@ class Objective(NamedTuple):
     loss: Callable[[Graph], Tensor]
     optimizer: torch.optim.Optimizer
 
+    @property
+    def parameters(self) -> list[Tensor]:
+        return [p for group in self.optimizer.param_groups for p in group["params"]]
+
 
 class Method(nn.Module):
     """Composes parts and returns a loss. Only `loss` must be written; the rest are hooks."""

@@ -1,14 +1,15 @@
 """Bootstrapped graph latents (Thakoor et al., 2022)."""
 
 import torch
-import torch.nn.functional as F
 from torch import Tensor, nn
 
 from gaelib.methods.base import Method, Objective, cosine_fall
 from gaelib.methods.grace import TwoViewSettings
 from gaelib.methods.settings import Share
+from gaelib.nn.activations import PReLU
 from gaelib.nn.graph import Graph
 from gaelib.nn.linear import Linear
+from gaelib.nn.losses import cosines
 from gaelib.nn.teacher import follow
 from gaelib.nn.views import dropped
 
@@ -28,7 +29,7 @@ class BGRL(Method):
     def prepare(self, graph: Graph) -> None:
         width = self.settings.width
         self.scaffold["predictor"] = nn.Sequential(
-            Linear(width, PREDICTOR_WIDTH), nn.PReLU(), Linear(PREDICTOR_WIDTH, width)
+            Linear(width, PREDICTOR_WIDTH), PReLU(), Linear(PREDICTOR_WIDTH, width)
         )
         self.scaffold["teacher"] = self.make_encoder().requires_grad_(False)
         self.scaffold.to(graph.device)
@@ -50,7 +51,7 @@ class BGRL(Method):
         views = [dropped(graph, *rates) for rates in self.settings.drop_rates]
         guesses = [self.scaffold["predictor"](self.encoder(view)[-1]) for view in views]
         targets = [self.scaffold["teacher"](view)[-1] for view in reversed(views)]
-        first, second = (F.cosine_similarity(*pair).mean() for pair in zip(guesses, targets))
+        first, second = (cosines(*pair).mean() for pair in zip(guesses, targets))
         return 2 - first - second
 
     def after_step(self) -> None:

@@ -22,8 +22,8 @@ from gaelib.nn.graph import Graph
 from gaelib.nn.losses import LOSSES
 from gaelib.nn.masking import MASKS
 from gaelib.nn.negatives import NEGATIVES
+from gaelib.nn.pattern import positions
 from gaelib.nn.random import choose
-from gaelib.nn.sparse import positions
 
 
 class FrameSettings(Settings):

@@ -8,13 +8,13 @@ from torch import Tensor, nn
 
 from gaelib.methods.base import NODE_TASKS, Method
 from gaelib.methods.settings import Settings, Share
-from gaelib.nn.features import zero_rows
+from gaelib.nn.features import dense, index_rows, zero_rows
 from gaelib.nn.graph import Graph
 from gaelib.nn.linear import MLP
 from gaelib.nn.losses import node_info_nce
 from gaelib.nn.masking import choose_nodes
+from gaelib.nn.pattern import positions
 from gaelib.nn.random import bernoulli
-from gaelib.nn.sparse import positions
 from gaelib.nn.targets import node2vec, whitened_pca
 
 # Whether a node lost (an incoming edge, its features).
@@ -62,13 +62,13 @@ class GiGaMAE(Method):
         view = graph.with_edges(bernoulli((len(graph.edges),), 1 - s.edge_drop, graph.device))
         cut = view.edges.degree < graph.edges.degree
         z = self.encoder(view.with_x(zero_rows(graph.x, masked)))[-1]
-        terms = []
-        weights = map(int, s.loss_weights.split())
+        terms, weights = [], map(int, s.loss_weights.split())
+        guesses = [head(z) for head in self.scaffold["heads"]]
         for lost_edge, lost_features in GROUPS:
             rows = positions((cut == lost_edge) & (masked == lost_features))
-            codes = z.index_select(0, rows)
-            rows = rows if graph.nodes is None else graph.nodes[rows]
-            for head, target, weight in zip(self.scaffold["heads"], self.targets, weights):
+            nodes = rows if graph.nodes is None else graph.nodes[rows]
+            for guess, target, weight in zip(guesses, self.targets, weights):
                 if len(rows):
-                    terms.append(weight * node_info_nce(target[rows], head(codes), s.temperature))
+                    pair = dense(index_rows(target, nodes)), dense(index_rows(guess, rows))
+                    terms.append(weight * node_info_nce(*pair, s.temperature))
         return torch.stack(terms).sum()

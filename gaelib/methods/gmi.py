@@ -6,12 +6,14 @@ from torch import Tensor, nn
 
 from gaelib.methods.base import Method
 from gaelib.methods.settings import Settings
+from gaelib.nn.activations import PReLU
 from gaelib.nn.all_pairs import balanced_bce
 from gaelib.nn.features import Features
 from gaelib.nn.graph import Graph
 from gaelib.nn.linear import matmul, uniform
 from gaelib.nn.losses import bce
-from gaelib.nn.sparse import Pattern, entry_dots
+from gaelib.nn.pattern import Pattern
+from gaelib.nn.sparse import entry_dots
 
 NEGATIVES, FEATURE_WEIGHT = 5, 0.8
 
@@ -38,7 +40,7 @@ class GMI(Method):
             for rows in (self.num_features, s.width)
         )
         self.offsets = nn.Parameter(torch.zeros(2))
-        self.activation = nn.PReLU()
+        self.activation = PReLU()
 
     def contrast(self, which: int, first: Features, second: Tensor, partners: Pattern) -> Tensor:
         scores = entry_dots(partners, second, matmul(first, self.forms[which]))
@@ -48,11 +50,10 @@ class GMI(Method):
     def loss(self, graph: Graph) -> Tensor:
         h, edges, count = self.encoder(graph)[-1], graph.edges, graph.num_nodes
         around = self.activation(edges.mean @ matmul(graph.x, self.encoder.convs[0].weight))
-        nodes = torch.arange(count + 1, device=graph.device)
+        nodes = torch.arange(count, device=graph.device)
         steps = torch.randint(1, count, (count, 1 + NEGATIVES), device=graph.device)
         steps[:, 0] = 0
-        columns = (nodes[:-1, None] + steps).flatten() % count
-        partners = Pattern(nodes * (1 + NEGATIVES), columns, count)
+        partners = Pattern.of_table((nodes[:, None] + steps) % count, count)
         features = self.contrast(0, graph.x, h, partners)
         topology = balanced_bce(h, edges, (len(edges) + count) / 2, self.settings.pair_sample)
         return FEATURE_WEIGHT * features + self.contrast(1, h, around, partners) + topology

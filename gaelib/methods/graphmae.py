@@ -15,7 +15,7 @@ from gaelib.nn.features import index_rows
 from gaelib.nn.graph import Graph
 from gaelib.nn.linear import Linear
 from gaelib.nn.masking import choose_nodes
-from gaelib.nn.sparse import positions
+from gaelib.nn.pattern import positions
 from gaelib.nn.tokens import Tokenized
 
 

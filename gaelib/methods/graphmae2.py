@@ -8,11 +8,12 @@ from torch import Tensor, nn
 
 from gaelib.methods.graphmae import GraphMAE, GraphMAESettings
 from gaelib.methods.settings import Share
+from gaelib.nn.activations import PReLU
 from gaelib.nn.feature_loss import feature_loss
 from gaelib.nn.graph import Graph
 from gaelib.nn.linear import Linear
 from gaelib.nn.masking import choose_nodes
-from gaelib.nn.sparse import positions
+from gaelib.nn.pattern import positions
 from gaelib.nn.teacher import follow, frozen_copy
 from gaelib.nn.tokens import Tokenized
 
@@ -40,9 +41,9 @@ class GraphMAE2(GraphMAE):
         super().build()
         width = self.settings.width
         self.projector = nn.Sequential(
-            Linear(width, PROJECTOR_WIDTH), nn.PReLU(), Linear(PROJECTOR_WIDTH, width)
+            Linear(width, PROJECTOR_WIDTH), PReLU(), Linear(PROJECTOR_WIDTH, width)
         )
-        self.predictor = nn.Sequential(nn.PReLU(), Linear(width, width))
+        self.predictor = nn.Sequential(PReLU(), Linear(width, width))
         self.teacher, self.teacher_projector = (
             frozen_copy(self.encoder),
             frozen_copy(self.projector),

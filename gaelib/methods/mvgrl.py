@@ -8,6 +8,7 @@ from torch import Tensor, nn
 
 from gaelib.methods.dgi import DGI
 from gaelib.methods.settings import Settings
+from gaelib.nn.activations import PReLU
 from gaelib.nn.features import dropout
 from gaelib.nn.graph import Graph
 from gaelib.nn.linear import glorot, matmul
@@ -47,7 +48,7 @@ class MVGRL(DGI):
         super().build()
         self.weight = glorot(self.num_features, self.settings.width)
         self.bias = nn.Parameter(torch.zeros(self.settings.width))
-        self.activation = nn.PReLU()
+        self.activation = PReLU()
 
     def both(self, graph: Graph) -> tuple[Tensor, Tensor]:
         s = self.settings

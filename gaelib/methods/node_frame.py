@@ -13,7 +13,7 @@ from gaelib.nn.features import Features, index_rows, zero_rows
 from gaelib.nn.graph import Graph
 from gaelib.nn.losses import LOSSES, ROW_LOSSES, SCORE_LOSSES
 from gaelib.nn.masking import choose_nodes
-from gaelib.nn.sparse import positions
+from gaelib.nn.pattern import positions
 
 Exponent = Annotated[float, Field(ge=1)]
 

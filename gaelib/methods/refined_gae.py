@@ -15,7 +15,7 @@ from gaelib.nn.features import dense, dropout
 from gaelib.nn.graph import Graph
 from gaelib.nn.linear import Linear, glorot, matmul
 from gaelib.nn.negatives import random_pairs
-from gaelib.nn.sparse import positions
+from gaelib.nn.pattern import positions
 
 
 class RefinedGAESettings(RunSettings):

@@ -9,10 +9,12 @@ from torch import Tensor, nn
 
 from gaelib.methods.settings import Settings
 from gaelib.methods.supervised import SupervisedTyped
-from gaelib.nn.conv import GAT, row_softmax, with_heads
+from gaelib.nn.attention import row_softmax, with_heads
+from gaelib.nn.conv import GAT
 from gaelib.nn.features import dense, dropout
 from gaelib.nn.linear import Linear, glorot, matmul
-from gaelib.nn.sparse import Pattern, Sparse
+from gaelib.nn.pattern import Pattern
+from gaelib.nn.sparse import Sparse
 
 TYPE_WIDTH, PREVIOUS_ATTENTION = 64, 0.05
 
@@ -42,7 +44,9 @@ class Layer(GAT):
             (self.types @ self.type_map).view(-1, *self.type_probe.shape) * self.type_probe
         ).sum(2)
         place = matrix.value * self.heads + matrix.pattern.row % self.heads
-        logits = self.logits(h, matrix.pattern) + by_type.flatten().gather(0, place)
+        source, target = self.logits(h)
+        logits = source.gather(0, matrix.pattern.col) + target.gather(0, matrix.pattern.row)
+        logits = logits + by_type.flatten().gather(0, place)
         return row_softmax(matrix.pattern, F.leaky_relu(logits, slope))
 
 

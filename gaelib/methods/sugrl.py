@@ -9,7 +9,8 @@ from gaelib.methods.base import Method
 from gaelib.methods.settings import Settings
 from gaelib.nn.features import dense, dropout
 from gaelib.nn.graph import Graph
-from gaelib.nn.sparse import Pattern, Sparse
+from gaelib.nn.pattern import Pattern
+from gaelib.nn.sparse import Sparse
 
 NEIGHBOURS, ANCHOR_DROPOUT = 5, 0.2
 
@@ -35,10 +36,9 @@ class SUGRL(Method):
         """Averages five draws among each node's neighbours and itself."""
         old, count = graph.edges.looped.pattern, graph.num_nodes
         draws = torch.randint(1 << 30, (count, NEIGHBOURS), device=graph.device)
-        columns = old.col.take(old.ptr[:-1, None] + draws % old.counts[:, None]).flatten()
-        ptr = torch.arange(count + 1, device=graph.device) * NEIGHBOURS
-        weights = torch.full(columns.shape, 1 / NEIGHBOURS, device=graph.device)
-        return Sparse(Pattern(ptr, columns, count), weights)
+        columns = old.col.take(old.ptr[:-1, None] + draws % old.counts[:, None])
+        weights = torch.full((columns.numel(),), 1 / NEIGHBOURS, device=graph.device)
+        return Sparse(Pattern.of_table(columns, count), weights)
 
     def loss(self, graph: Graph) -> Tensor:
         s, a = self.settings, self.encoder(graph)[-1]

@@ -7,7 +7,8 @@ from torch import Tensor
 
 from gaelib.nn.features import index_rows
 from gaelib.nn.graph import Edges, Graph
-from gaelib.nn.sparse import Pattern, Sparse, join_ranges
+from gaelib.nn.pattern import Pattern, join_ranges
+from gaelib.nn.sparse import Sparse
 
 EMBEDDING_BATCH = 64
 

@@ -81,19 +81,21 @@ def mean_over_pairs(
     return with_gradients(total, grads, [*ends, *parameters])
 
 
+def sampled_rows(count: int, sample: int | None, device: torch.device) -> Tensor:
+    """`sample` random rows, or all if that is 0. None goes by `EXACT_ROWS`."""
+    if sample is None:
+        sample = SAMPLED_ROWS if count > EXACT_ROWS else 0
+    if 0 < sample < count:
+        return torch.randperm(count, device=device)[:sample]
+    return torch.arange(count, device=device)
+
+
 def mean_over_rows(
     loss: Callable[..., Tensor], *tensors: Tensor, sample: int | None = None
 ) -> Tensor:
-    """The mean of `loss(rows, *tensors)`, where each row is set against all the others.
-
-    It is taken over `sample` random rows, or over all if that is 0. None goes by `EXACT_ROWS`.
-    """
+    """The mean of `loss(rows, *tensors)` over `sampled_rows`, each set against all the others."""
     count, device = len(tensors[0]), tensors[0].device
-    if sample is None:
-        sample = SAMPLED_ROWS if count > EXACT_ROWS else 0
-    rows = torch.arange(count, device=device)
-    if 0 < sample < count:
-        rows = torch.randperm(count, device=device)[:sample]
+    rows = sampled_rows(count, sample, device)
     leaves = [tensor.detach().requires_grad_(tensor.requires_grad) for tensor in tensors]
     trained = [leaf for leaf in leaves if leaf.requires_grad]
     grads = [torch.zeros_like(leaf) for leaf in trained]

@@ -7,17 +7,18 @@ of all nodes when that is None.
 import inspect
 from collections.abc import Callable
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import torch
-import torch.nn.functional as F
 from torch import Tensor, nn
 
 from gaelib.names import Registry
+from gaelib.nn.activations import PReLU
+from gaelib.nn.attention import attend, with_heads
 from gaelib.nn.features import Features, dense, dropout, index_rows
 from gaelib.nn.graph import Edges
 from gaelib.nn.linear import Linear, glorot, matmul
-from gaelib.nn.sparse import Pattern, Sparse
+from gaelib.nn.precision import mixed_precision
+from gaelib.nn.sparse import Sparse
 
 
 def _rows(matrix: Sparse, rows: Tensor | None) -> Sparse:
@@ -71,21 +72,20 @@ class GAT(GCN):
         self.source = glorot(heads, outputs // heads)
         self.target = glorot(heads, outputs // heads)
 
-    def logits(self, x: Features, pattern: Pattern, rows: Tensor | None = None) -> Tensor:
-        """a · [W x_i, W x_j] for each entry of `pattern`, which has a row per node and head."""
-        per_head = self.weight.view(-1, *self.source.shape)
-        probes = torch.cat([(per_head * side).sum(-1) for side in (self.source, self.target)], 1)
+    def logits(self, x: Features, rows: Tensor | None = None) -> tuple[Tensor, Tensor]:
+        """The halves of a · [W x_i, W x_j], for each node and head. `rows` picks the targets."""
+        columns = [torch.block_diag(*side).T for side in (self.source, self.target)]
+        with mixed_precision(self.weight.device, False):
+            probes = matmul(self.weight, torch.cat(columns, 1))
         source, target = matmul(x, probes).to(probes.dtype).chunk(2, dim=1)
         if rows is not None:
             target = target.index_select(0, rows)
-        return source.flatten().gather(0, pattern.col) + target.flatten().gather(0, pattern.row)
+        return source.flatten(), target.flatten()
 
     def mixing(self, x: Features, edges: Edges, rows: Tensor | None = None) -> Sparse:
         matrix = with_heads(_rows(edges.looped, rows), self.heads)
-        logits = F.leaky_relu(self.logits(x, matrix.pattern, rows), 0.2)
-        shares = row_softmax(matrix.pattern, logits, matrix.value if edges.weighted else None)
-        kept = dropout(shares.value, self.attention_dropout, self.training)
-        return Sparse(shares.pattern, dense(kept))
+        shares = attend(matrix, *self.logits(x, rows))
+        return Sparse(matrix.pattern, dense(dropout(shares, self.attention_dropout, self.training)))
 
     def forward(self, x: Features, edges: Edges, rows: Tensor | None = None) -> Tensor:
         if self.heads == 1:
@@ -93,32 +93,6 @@ class GAT(GCN):
         mapped = matmul(x, self.weight).view(-1, self.source.shape[1])
         out = (self.mixing(x, edges, rows) @ mapped).view(-1, len(self.bias))
         return out + self.bias.to(out.dtype)
-
-
-def row_softmax(pattern: Pattern, logits: Tensor, weights: Tensor | None = None) -> Sparse:
-    peaks = torch.segment_reduce(logits.detach(), "max", offsets=pattern.ptr, unsafe=True)
-    shares = (logits - peaks.gather(0, pattern.row)).exp()
-    if weights is not None:
-        shares = shares * weights
-    totals = torch.zeros_like(peaks).scatter_add(0, pattern.row, shares)
-    return Sparse(pattern, shares / totals.gather(0, pattern.row))
-
-
-_HEAD_COPIES: WeakKeyDictionary[Sparse, dict[int, Sparse]] = WeakKeyDictionary()
-
-
-def with_heads(matrix: Sparse, heads: int) -> Sparse:
-    """The Kronecker product of `matrix` and the identity, so that one product serves all heads."""
-    if heads == 1:
-        return matrix
-    copies = _HEAD_COPIES.setdefault(matrix, {})
-    if heads not in copies:
-        rows = torch.arange(len(matrix), device=matrix.device).repeat_interleave(heads)
-        repeated = matrix.index_rows(rows)
-        old = repeated.pattern
-        pattern = Pattern(old.ptr, old.col * heads + old.row % heads, old.num_cols * heads)
-        copies[heads] = Sparse(pattern, repeated.value)
-    return copies[heads]
 
 
 class SAGE(Conv):
@@ -141,7 +115,7 @@ class GIN(Conv):
         super().__init__()
         self.epsilon = nn.Parameter(torch.zeros(()))
         self.first: Any = Linear(inputs, outputs)
-        self.rest = nn.Sequential(nn.LayerNorm(outputs), nn.PReLU(), Linear(outputs, outputs))
+        self.rest = nn.Sequential(nn.LayerNorm(outputs), PReLU(), Linear(outputs, outputs))
 
     def forward(self, x: Features, edges: Edges, rows: Tensor | None = None) -> Tensor:
         mapped = matmul(x, self.first.weight)

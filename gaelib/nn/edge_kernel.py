@@ -1,73 +1,71 @@
-"""The usual edge loss, written out: BCE of a one-hidden-layer MLP on z_u ⊙ z_v.
+"""The usual edge loss on the CPU: BCE of an MLP on z_u ⊙ z_v, or on that of all pairs of layers.
 
-This is most of a structure autoencoder's step, and reusing block-sized buffers halves its time
-against autograd. A step draws 256 dropout masks, which the pairs take in turn: the loss is a sum
-over pairs, so its expectation and that of its gradient are unchanged.
+A step draws 256 dropout masks, which the pairs take in turn. The loss is a sum over pairs, so its
+expectation and that of its gradient are unchanged.
 """
 
-import torch
-import torch.nn.functional as F
-from torch import Tensor
+from itertools import chain
+from typing import Any
 
-from gaelib.nn.blocks import block_rows, with_gradients
-from gaelib.nn.linear import MLP, product
+import torch
+from torch import Tensor, nn
+
+from gaelib.nn.blocks import with_gradients
+from gaelib.nn.buffers import empty, summed
+from gaelib.nn.decoders import CrossDecoder, ProductDecoder
+from gaelib.nn.kernels.dense_products import TILE
+from gaelib.nn.kernels.launch import launch, threads_for
+from gaelib.nn.kernels.pair_loss import loss_and_gradients
+from gaelib.nn.linear import MLP
 from gaelib.nn.random import bernoulli
 
-# Blocks are padded to a multiple of this, which also spares oneDNN a new kernel for each size.
-MASKS_PER_STEP = 256
+MASKS_PER_STEP = 4 * TILE
+
+
+def has_kernel(decoder: nn.Module) -> bool:
+    """The kernel takes hidden layers of one width, and dropout before the first alone."""
+    if type(decoder) not in (ProductDecoder, CrossDecoder):
+        return False
+    mlp: Any = decoder.mlp
+    widths = [len(layer.bias) for layer in mlp.hidden]
+    return len(set(widths)) == 1 and (len(widths) == 1 or not mlp.dropout)
 
 
 def product_mlp_bce(
     mlp: MLP, left: Tensor, right: Tensor, positives: Tensor, negatives: Tensor
 ) -> Tensor:
     """mean softplus(−mlp(left_u ⊙ right_v)) over positives + mean softplus(+…) over negatives."""
-    counts = positives.shape[1], negatives.shape[1]
-    blocks = -(-sum(counts) // (2 * block_rows(left.shape[1], left.device)))
-    size = -(-sum(counts) // (blocks * MASKS_PER_STEP)) * MASKS_PER_STEP
-    pairs = torch.cat([positives, negatives, negatives.new_zeros(2, -sum(counts) % size)], 1)
-    weights = left.new_zeros(pairs.shape[1])
-    weights[: counts[0]], weights[counts[0] : sum(counts)] = -1 / counts[0], 1 / counts[1]
+    parameters, pairs = list(mlp.parameters()), torch.cat([positives, negatives], 1)
+    lowest, highest = pairs.aminmax(dim=1)
+    if lowest.min() < 0 or highest[0] >= len(left) or highest[1] >= len(right):
+        raise IndexError("A pair to score names a node that the graph does not have.")
+    (first, *middle, last), (*biases, last_bias) = (
+        [parameter.detach() for parameter in parameters[start::2]] for start in (0, 1)
+    )
+    inputs, hidden = first.shape
+    width = left.shape[1] ** 2 // inputs  # of one layer of an end
+    kept, shape = 1 - mlp.dropout if mlp.training else 1, (MASKS_PER_STEP, inputs)
+    masks = bernoulli(shape, kept, left.device) if kept < 1 else torch.ones(shape, dtype=torch.bool)
+    first = first / kept
+    squares = torch.stack(middle) if middle else torch.empty(0, hidden, hidden)
+    vectors = torch.stack([*biases, last.view(-1)])
+
     ends = [left] if left is right else [left, right]
-    parameters = list(mlp.parameters())
-    dropout = mlp.dropout if mlp.training else 0
-    loss, grads = _loss_and_gradients(ends, parameters, pairs, weights, size, dropout)
+    nodes = max(map(len, ends))
+    # Each thread has its own copy of the ends' gradients, which must not outweigh the pairs.
+    parts = min(threads_for(pairs.shape[1] * inputs), 2 + pairs.shape[1] // nodes)
+    end_grads = empty(parts, len(ends), nodes * left.shape[1] // width, width)
+    shapes = first.T.shape, squares.shape, vectors.shape, (2,)
+    totals = [torch.zeros(parts, *shape) for shape in shapes]
+    launch(
+        loss_and_gradients, parts, pairs, positives.shape[1],
+        *(rows.reshape(-1, width) for rows in (left, right, masks)),
+        first, first.T, squares, squares.mT, vectors, float(last_bias),
+        empty(parts, TILE, inputs), empty(parts, len(vectors), TILE, hidden), end_grads, *totals,
+    )  # fmt: skip
+
+    first_t, squares_t, (*bias_grads, last_grad), (loss, last_bias_grad) = map(summed, totals)
+    grads = [grad.view(nodes, -1)[: len(end)] for grad, end in zip(summed(end_grads), ends)]
+    weight_grads = first_t.T.contiguous() / kept, *squares_t.mT, last_grad.unsqueeze(1)
+    grads += chain(*zip(weight_grads, [*bias_grads, last_bias_grad.view(1)]))
     return with_gradients(loss, grads, [*ends, *parameters])
-
-
-@torch.no_grad()
-def _loss_and_gradients(
-    ends: list[Tensor], parameters: list, pairs: Tensor, weights: Tensor, size: int, dropout: float
-) -> tuple[Tensor, list[Tensor]]:
-    """Σ |weight| · softplus(sign(weight) · logit) over the pairs, `size` of them at a time."""
-    w1, b1, w2, b2 = parameters
-    w1, w2 = (w1 / (1 - dropout)).T.contiguous(), w2.view(-1)
-    # A hidden unit's gradient is its gate times w2, and w2 is cheaper to apply to the weights.
-    back = (w1.T * w2).contiguous()
-    lefts, rights, inputs = w1.new_empty(3, size, w1.shape[1])
-    masks = bernoulli((MASKS_PER_STEP, w1.shape[1]), 1 - dropout, w1.device).to(w1.dtype)
-    end_grads = [torch.zeros_like(end) for end in ends]
-    gated, gate_sums = torch.zeros_like(w1), torch.zeros_like(b1)
-    loss, b2_grad = w1.new_zeros(()), torch.zeros_like(b2)
-    for (u, v), weight in zip(pairs.split(size, 1), weights.split(size)):
-        torch.index_select(ends[0], 0, u, out=lefts)
-        torch.index_select(ends[-1], 0, v, out=rights)
-        torch.mul(lefts, rights, out=inputs)
-        if dropout:
-            inputs.view(-1, *masks.shape).mul_(masks)
-        hidden = product(inputs, w1.T, repeated=True).add_(b1).relu_()
-        margins = torch.addmv(b2, hidden, w2).mul_(weight.sign())
-        loss += F.softplus(margins) @ weight.abs()
-        slopes = margins.sigmoid_().mul_(weight)
-        b2_grad += slopes.sum()
-        gates = hidden.sign_().mul_(slopes.unsqueeze(1))
-        gate_sums += gates.sum(0)
-        gated += product(gates.T, inputs, repeated=True)
-        input_grad = product(gates, back.T, repeated=True)
-        if dropout:
-            input_grad.view(-1, *masks.shape).mul_(masks)
-        end_grads[0].index_add_(0, u, rights.mul_(input_grad))
-        end_grads[-1].index_add_(0, v, lefts.mul_(input_grad))
-        del input_grad  # so that the next block's takes its place
-    w1_grad = (gated.T * w2 / (1 - dropout)).contiguous()
-    w2_grad = (gated * w1).sum(1) + gate_sums * b1
-    return loss, [*end_grads, w1_grad, gate_sums * w2, w2_grad.unsqueeze(1), b2_grad]

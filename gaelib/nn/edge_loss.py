@@ -9,7 +9,7 @@ from torch import Tensor, nn
 
 from gaelib.nn.blocks import mean_over_pairs
 from gaelib.nn.decoders import ProductDecoder
-from gaelib.nn.edge_kernel import product_mlp_bce
+from gaelib.nn.edge_kernel import has_kernel, product_mlp_bce
 from gaelib.nn.graph import Edges, Graph
 from gaelib.nn.linear import MLP
 from gaelib.nn.losses import LOSSES, ROW_LOSSES, SCORE_LOSSES, SEPARABLE, bce
@@ -79,9 +79,9 @@ def _pair_loss(
     if compares_rows(loss):
         return function(left.index_select(0, positives[0]), right.index_select(0, positives[1]))
     sampled = sample(positives.shape[1])
-    usual = type(decoder) is ProductDecoder and len(decoder.mlp.hidden) == 1 and function is bce
-    if usual and not torch.is_autocast_enabled(left.device.type):
-        if mirrored is not None:
+    usual = function is bce and has_kernel(decoder) and left.dtype == torch.float32
+    if usual and left.is_cpu and not torch.is_autocast_enabled("cpu"):
+        if mirrored is not None and type(decoder) is ProductDecoder:
             positives = mirrored.one_way  # (u, v) and (v, u) have the same product
         return product_mlp_bce(cast(MLP, decoder.mlp), left, right, positives, sampled)
     if function in SEPARABLE:

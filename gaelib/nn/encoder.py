@@ -7,6 +7,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from gaelib.nn.activations import ELU, PReLU
 from gaelib.nn.conv import make_conv
 from gaelib.nn.features import Features, dense, dropout, index_rows
 from gaelib.nn.graph import Graph
@@ -16,8 +17,8 @@ IN_BLOCKS_ABOVE = 2_000_000  # nodes and directed edges
 
 ACTIVATIONS: dict[str, Callable[[], nn.Module]] = {
     "relu": lambda: nn.ReLU(inplace=True),
-    "elu": lambda: nn.ELU(inplace=True),
-    "prelu": nn.PReLU,
+    "elu": ELU,
+    "prelu": PReLU,
     "rrelu": nn.RReLU,
     "none": nn.Identity,
 }

@@ -6,6 +6,7 @@ come from products as narrow as h, because |y|² = h(WWᵀ)hᵀ + 2h·(Wb) + |b|
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -15,7 +16,7 @@ from gaelib.nn.features import Features, dense, dropout, index_rows
 from gaelib.nn.graph import Graph
 from gaelib.nn.linear import MLP, matmul
 from gaelib.nn.losses import LOSSES, cosine_error
-from gaelib.nn.sparse import Sparse
+from gaelib.nn.sparse import Sparse, row_dots, scaled_rows
 from gaelib.nn.tokens import Tokenized
 
 
@@ -70,13 +71,37 @@ def _dot(left: Decoded | Features, right: Decoded | Features) -> Tensor:
         return _dot(right, left)
     if left is right and isinstance(left, Sparse):
         return Sparse(left.pattern, left.value.square()).row_sums()
-    if left is right:
-        return _wide(torch.linalg.vector_norm(dense(left), dim=1)).square()
     if isinstance(right, Sparse):
-        row, col = right.pattern.row, right.pattern.col
-        terms = dense(left).flatten().gather(0, row * right.shape[1] + col) * right.value
-        return terms.new_zeros(len(right)).scatter_add(0, row, terms)
-    return _wide((dense(left) * dense(right)).sum(1))
+        terms = dense(left).take(right.pattern.flat) * right.value
+        return Sparse(right.pattern, terms).row_sums()
+    return row_dots(dense(left), dense(right))
+
+
+class _AgainstTarget(torch.autograd.Function):
+    """y·x and y·y for each row, where x is fixed. The gradient is one tensor, written once."""
+
+    @staticmethod
+    def forward(ctx: Any, y: Tensor, x: Tensor | Sparse) -> tuple[Tensor, Tensor]:
+        ctx.x = x
+        ctx.save_for_backward(y)
+        return _dot(y, x), _dot(y, y)
+
+    @staticmethod
+    def backward(ctx: Any, inner_grad: Tensor, square_grad: Tensor) -> tuple[Tensor, None]:
+        (y,), x = ctx.saved_tensors, ctx.x
+        grad = scaled_rows(y, 2 * square_grad)
+        if isinstance(x, Tensor):
+            return grad.add_(scaled_rows(x, inner_grad)), None
+        terms = inner_grad.gather(0, x.pattern.row).mul_(x.value).add_(grad.take(x.pattern.flat))
+        return grad.put_(x.pattern.flat, terms.to(y.dtype)), None
+
+
+def _products(left: Decoded | Features, right: Decoded | Features) -> tuple[Tensor, ...]:
+    """left·right, left·left and right·right for each row."""
+    fixed = isinstance(right, Sparse) or (isinstance(right, Tensor) and not right.requires_grad)
+    if isinstance(left, Tensor) and fixed:
+        return *_AgainstTarget.apply(left, right), _dot(right, right)
+    return _dot(left, right), _dot(left, left), _dot(right, right)
 
 
 def feature_loss(
@@ -90,7 +115,7 @@ def feature_loss(
         side.to_dense() if isinstance(side, Decoded) and side.cheaper_written_out else side
         for side in (left, right)
     )
-    inner, left_square, right_square = _dot(left, right), _dot(left, left), _dot(right, right)
+    inner, left_square, right_square = _products(left, right)
     if loss == "mse":
         return (left_square - 2 * inner + right_square).mean() / features
     lengths = left_square.clamp(min=1e-16).sqrt() * right_square.clamp(min=1e-16).sqrt()

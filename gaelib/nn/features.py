@@ -6,6 +6,10 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
+from gaelib.nn.buffers import empty
+from gaelib.nn.kernels.elementwise import masked
+from gaelib.nn.kernels.launch import launch, suits, threads_for
+from gaelib.nn.pattern import Pattern
 from gaelib.nn.random import bernoulli
 from gaelib.nn.sparse import Sparse
 
@@ -36,8 +40,21 @@ def index_rows(x: Features, rows: Tensor | None) -> Features:
         return x
     if not isinstance(x, Tensor):
         return x.index_rows(rows)
-    # index_select is the faster, but would first copy all of a strided x.
-    return x.index_select(0, rows) if x.is_contiguous() else x[rows]
+    if not x.is_contiguous():  # the others would first copy all of it
+        return x[rows]
+    return _Rows.apply(x, rows) if suits(x) and x.dim() == 2 else x.index_select(0, rows)
+
+
+class _Rows(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx: Any, x: Tensor, rows: Tensor) -> Tensor:
+        ctx.rows, ctx.count = rows, len(x)
+        return torch.index_select(x, 0, rows, out=empty(len(rows), x.shape[1], dtype=x.dtype))
+
+    @staticmethod
+    def backward(ctx: Any, grad: Tensor) -> tuple[Tensor, None]:
+        chosen = Pattern.of_table(ctx.rows.unsqueeze(1), ctx.count)
+        return Sparse(chosen, torch.ones(len(grad))).T @ grad, None
 
 
 def zero_rows(x: Features, mask: Tensor) -> Features:
@@ -66,20 +83,22 @@ def dropout(x: Features, p: float, training: bool = True) -> Features:
         return x
     if not isinstance(x, Tensor):
         return x.dropout(p)
-    return _Dropout.apply(x, p) if x.is_cpu else torch.dropout(x, p, True)
+    if not x.is_cpu:
+        return torch.dropout(x, p, True)
+    mask = bernoulli(x.shape, 1 - p, x.device)
+    return _Masked.apply(x, mask, 1 / (1 - p)) if suits(x) else x * mask / (1 - p)
 
 
-class _Dropout(torch.autograd.Function):
-    """Keeps the mask as bytes, and allocates one tensor in each direction."""
-
-    @staticmethod
-    def forward(ctx: Any, x: Tensor, p: float) -> Tensor:
-        ctx.mask, ctx.scale = bernoulli(x.shape, 1 - p, x.device).view(torch.uint8), 1 / (1 - p)
-        return _Dropout.backward(ctx, x)[0]
+class _Masked(torch.autograd.Function):
+    """x · mask · scale in one pass, with the mask kept as bytes."""
 
     @staticmethod
-    def backward(ctx: Any, grad: Tensor) -> tuple[Tensor, None]:
-        out = ctx.mask.to(grad.dtype)
-        if torch.is_grad_enabled():  # a gradient of this gradient is wanted
-            return out * grad * ctx.scale, None
-        return torch.addcmul(out.new_zeros(()), out, grad, value=ctx.scale, out=out), None
+    def forward(ctx: Any, x: Tensor, mask: Tensor, scale: float) -> Tensor:
+        ctx.mask, ctx.scale, out = mask, scale, empty(*x.shape, dtype=x.dtype)
+        rows = x.reshape(1, -1), mask.view(1, -1), scale, out.view(1, -1)
+        launch(masked, threads_for(x.numel()), *rows)
+        return out
+
+    @staticmethod
+    def backward(ctx: Any, grad: Tensor) -> tuple[Tensor, None, None]:
+        return _Masked.apply(grad, ctx.mask, ctx.scale), None, None

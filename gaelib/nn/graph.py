@@ -6,8 +6,12 @@ from functools import cached_property
 import torch
 from torch import Tensor
 
+from gaelib.nn.buffers import empty
 from gaelib.nn.features import Features
-from gaelib.nn.sparse import Pattern, Sparse
+from gaelib.nn.kernels.entries import looped
+from gaelib.nn.kernels.launch import launch, threads_for
+from gaelib.nn.pattern import Pattern
+from gaelib.nn.sparse import Sparse
 
 
 def pair_keys(pairs: Tensor, nodes: int) -> Tensor:
@@ -53,7 +57,7 @@ class Edges:
         if not self.matrix.symmetric:
             raise ValueError("These edges are not symmetric: mask the whole graph, not a view.")
         places = torch.arange(len(self), device=self.matrix.device)
-        return self.matrix.pattern.transpose(places).value
+        return self.matrix.pattern.transpose(places)[1]
 
     def draw(self, nodes: Tensor, random_integers: Tensor) -> Tensor:
         """The position of one uniform edge into each of `nodes`, none of which may be isolated."""
@@ -68,23 +72,29 @@ class Edges:
     @cached_property
     def looped(self) -> Sparse:
         """A + I. Each row starts with its self-loop."""
-        nodes, device = len(self.matrix), self.matrix.device
-        ptr = self.matrix.pattern.ptr + torch.arange(nodes + 1, device=device)
-        slots = torch.arange(1, len(self) + 1, device=device).add_(self.target)
-        col = ptr.new_empty(len(self) + nodes).scatter_(0, slots, self.source)
-        col.scatter_(0, ptr[:-1], torch.arange(nodes, device=device))
-        value = self.matrix.value.new_ones(len(col))
-        if self.weighted:
-            value.scatter_(0, slots, self.matrix.value)
-        return Sparse(Pattern(ptr, col, nodes), value, self.matrix.symmetric)
+        return self._looped(self.matrix.value.new_ones(len(self.matrix)))
 
     @cached_property
     def normalized(self) -> Sparse:
         """D^-1/2 (A + I) D^-1/2."""
-        looped, pattern = self.looped, self.looped.pattern
-        scale = looped.row_sums().rsqrt()
-        value = scale.take(pattern.row).mul_(scale.take(pattern.col)).mul_(looped.value)
-        return replace(looped, value=value)
+        strength = self.matrix.row_sums() if self.weighted else self.degree.to(self.matrix.value)
+        return self._looped((strength + 1).rsqrt())
+
+    def _looped(self, scale: Tensor) -> Sparse:
+        """diag(scale) (A + I) diag(scale)."""
+        old, weight, nodes = self.matrix.pattern, self.matrix.value, len(scale)
+        numbers, count = torch.arange(nodes + 1, device=scale.device), len(self) + nodes
+        ptr = old.ptr + numbers
+        if weight.is_cpu and weight.dtype == torch.float32 and not weight.requires_grad:
+            col, value = empty(count, dtype=torch.long), empty(count)
+            launch(looped, threads_for(4 * count), old.ptr, old.col, weight, scale, col, value)
+        else:
+            slots = torch.arange(1, len(self) + 1, device=scale.device).add_(self.target)
+            slots = torch.cat([ptr[:-1], slots])
+            scaled = scale.take(self.target) * scale.take(self.source) * weight
+            col = ptr.new_empty(count).scatter(0, slots, torch.cat([numbers[:-1], self.source]))
+            value = scale.new_empty(count).scatter(0, slots, torch.cat([scale * scale, scaled]))
+        return Sparse(Pattern(ptr, col, nodes), value, self.matrix.symmetric)
 
     @cached_property
     def mean(self) -> Sparse:

@@ -12,9 +12,10 @@ from torch_geometric.data import Data
 from gaelib.data.node_ids import node_index
 from gaelib.nn.fitted_nodes import SECOND_SIDE, FittedNodes
 from gaelib.nn.graph import Edges, Graph
+from gaelib.nn.pattern import Pattern, positions
 from gaelib.nn.scaling import Scaler, WeightUnit
 from gaelib.nn.schema import Schema
-from gaelib.nn.sparse import Pattern, Sparse, positions
+from gaelib.nn.sparse import Sparse
 from gaelib.nn.structural import components, structural_features
 
 # Features with at most this share of non-zero values are kept sparse.

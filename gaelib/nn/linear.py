@@ -6,27 +6,43 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from gaelib.nn.buffers import empty, summed
 from gaelib.nn.features import Features, dropout
+from gaelib.nn.kernels import dense_products
+from gaelib.nn.kernels.launch import CACHED_VALUES, launch, suits, threads_for
+from gaelib.nn.precision import autocast, cast
 
-_HAS_ONEDNN = torch.backends.mkldnn.is_available() and torch.backends.cpu.get_cpu_capability() in (
-    "AVX2",
-    "AVX512",
-)
+# Elsewhere, torch's own product is as fast.
+_IS_X86 = torch.backends.cpu.get_cpu_capability() in ("AVX2", "AVX512")
 # Below this many multiply-adds, oneDNN's set-up for a new shape outweighs its speed.
 _ONEDNN_WORK = 1 << 24
 
 
-def _suits_onednn(a: Tensor, b: Tensor, repeated: bool = False) -> bool:
-    worthwhile = repeated or a.numel() * b.shape[1] >= _ONEDNN_WORK
-    return _HAS_ONEDNN and worthwhile and a.is_cpu and a.dim() == 2 and a.dtype == torch.float32
+def _is_tuned(a: Tensor, b: Tensor) -> bool:
+    fits = a.dim() == b.dim() == 2 and a.shape[1] == len(b) and a.dtype == b.dtype
+    return fits and _IS_X86 and suits(a, b)
 
 
 def product(a: Tensor, b: Tensor, repeated: bool = False) -> Tensor:
     """`a @ b` with no gradient. `repeated` says that many products have this same shape.
 
-    torch sends float32 products to MKL, which on AMD processors is half as fast as oneDNN.
+    torch sends float32 products to MKL, which on AMD processors is half as fast as the others.
     """
-    if _suits_onednn(a, b, repeated):
+    if not _is_tuned(a, b):
+        return a @ b
+    (rows, inner), columns = a.shape, b.shape[1]
+    work = rows * inner * columns
+    if a.dtype == torch.bfloat16:
+        return torch.mm(a.detach(), b.detach(), out=empty(rows, columns, dtype=a.dtype))
+    if a.T.is_contiguous() and inner > columns and rows * columns <= CACHED_VALUES:
+        sums = empty(threads_for(work // 16), rows, columns).zero_()
+        launch(dense_products.transposed_times, len(sums), a.T, b, sums)
+        return summed(sums)
+    if rows >= 8 and b.numel() <= CACHED_VALUES:
+        out = empty(rows, columns)
+        launch(dense_products.times, threads_for(work // 16), a, b, out)
+        return out
+    if (repeated or work >= _ONEDNN_WORK) and torch.backends.mkldnn.is_available():
         # Given a slice of a wider matrix, oneDNN falls back to a kernel a hundred times as slow.
         b = b if b.T.is_contiguous() else b.contiguous()
         return torch.ops.mkldnn._linear_pointwise(a, b.T, None, "none", [], "")
@@ -36,27 +52,31 @@ def product(a: Tensor, b: Tensor, repeated: bool = False) -> Tensor:
 class _Product(torch.autograd.Function):
     @staticmethod
     def forward(ctx: Any, x: Tensor, weight: Tensor) -> Tensor:
+        ctx.cast = autocast(x), autocast(weight)
         ctx.save_for_backward(x, weight)
-        return product(x, weight)
+        return product(*ctx.cast)
 
     @staticmethod
-    def backward(ctx: Any, grad: Tensor) -> tuple[Tensor | None, Tensor | None]:
-        x, weight = ctx.saved_tensors
+    def backward(ctx: Any, grad: Tensor) -> tuple[Tensor | None, ...]:
+        given = ctx.saved_tensors
         if torch.is_grad_enabled():  # a gradient of this gradient is wanted
+            x, weight = (each.to(grad.dtype) for each in given)
             return grad @ weight.T, x.T @ grad
-        x_grad = product(grad, weight.T) if ctx.needs_input_grad[0] else None
-        if not ctx.needs_input_grad[1]:
-            return x_grad, None
-        # The transposed operand is copied, so it should be the narrower one.
-        narrow = grad.shape[1] < x.shape[1]
-        return x_grad, product(grad.T, x).T if narrow else product(x.T, grad)
+        x, weight = vars(ctx).pop("cast", None) or (cast(each, grad.dtype) for each in given)
+        x_grad = weight_grad = None
+        if ctx.needs_input_grad[0]:
+            x_grad = cast(product(grad, weight.T), given[0].dtype)
+        if ctx.needs_input_grad[1]:
+            # The result's rows should be long, and lie as the weight's do.
+            turned = not weight.is_contiguous() or grad.shape[1] < min(x.shape[1], 32)
+            weight_grad = product(grad.T, x).T if turned else product(x.T, grad)
+            weight_grad = cast(weight_grad, given[1].dtype)
+        return x_grad, weight_grad
 
 
 def matmul(x: Features, weight: Tensor) -> Tensor:
     """`x @ weight` by the fastest route."""
-    if torch.is_autocast_enabled(x.device.type):
-        return x @ weight.to(torch.get_autocast_dtype(x.device.type))
-    if isinstance(x, Tensor) and _suits_onednn(x, weight):
+    if isinstance(x, Tensor) and x.dim() == weight.dim() == 2 and suits(x, weight):
         return _Product.apply(x, weight)
     return x @ weight
 

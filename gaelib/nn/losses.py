@@ -7,8 +7,10 @@ import torch.nn.functional as F
 from torch import Tensor
 
 from gaelib.names import Registry
-from gaelib.nn.blocks import mean_over_rows
-from gaelib.nn.linear import matmul
+from gaelib.nn.blocks import block_rows, mean_over_rows, sampled_rows, with_gradients
+from gaelib.nn.linear import matmul, product
+from gaelib.nn.precision import autocast
+from gaelib.nn.sparse import inverse_lengths, row_dots, unit_length
 
 Loss = Callable[[Tensor, Tensor], Tensor]
 
@@ -30,7 +32,12 @@ def info_nce(positive: Tensor, negative: Tensor) -> Tensor:
 
 def sce(left: Tensor, right: Tensor, gamma: float = 2.0) -> Tensor:
     """The scaled cosine error, mean (1 − cos)^γ (Hou et al., 2022)."""
-    return cosine_error(F.cosine_similarity(left, right), gamma)
+    return cosine_error(cosines(left, right), gamma)
+
+
+def cosines(left: Tensor, right: Tensor) -> Tensor:
+    """The cosine of each two matching rows."""
+    return row_dots(left, right) * inverse_lengths(left) * inverse_lengths(right)
 
 
 def cosine_error(cosine: Tensor, gamma: float) -> Tensor:
@@ -53,27 +60,47 @@ def node_info_nce(
 
     This is one direction of GRACE's loss (Zhu et al., 2020).
     """
+    rows = sampled_rows(len(anchors), sample, anchors.device)
+    sides = [unit_length(others), unit_length(anchors)]
+    loss, grads = _contrast(sides, rows, temperature)
+    return with_gradients(loss, grads, sides[: len(grads)])
 
-    def block(rows: Tensor, anchors: Tensor, others: Tensor) -> Tensor:
-        chosen = anchors.index_select(0, rows) / temperature
-        within = _without_own(matmul(chosen, anchors.T), rows)
-        return F.cross_entropy(torch.cat([matmul(chosen, others.T), within], 1), rows)
 
-    return mean_over_rows(block, F.normalize(anchors), F.normalize(others), sample=sample)
+@torch.no_grad()
+def _contrast(sides: list[Tensor], rows: Tensor, temperature: float) -> tuple[Tensor, list[Tensor]]:
+    """That loss, written out, with its gradient for the others and, if trained, the anchors."""
+    count, width = sides[0].shape
+    # A product of a new shape costs a set-up, so the sizes are rounded up.
+    padded, size = -(-count // 64) * 64, -(-2 * block_rows(count, rows.device) // 64) * 64
+    keys = sides[0].new_zeros(2, padded, width)
+    keys[0, :count], keys[1, :count] = sides
+    keys, trained = autocast(keys.view(-1, width)), padded * (1 + sides[1].requires_grad)
+    loss = sides[0].new_zeros((), dtype=torch.promote_types(keys.dtype, torch.float32))
+    grads = loss.new_zeros(trained, width)
+    for block in rows.split(size):
+        chosen = F.pad(keys[padded + block] / temperature, (0, 0, 0, -len(block) % 64))
+        logits = product(chosen, keys.T, repeated=True)
+        logits.view(-1, padded)[:, count:] = -torch.inf
+        logits.scatter_(1, padded + block[:, None], -torch.inf)
+        shares = torch.softmax(logits, 1)
+        right = shares.gather(1, block[:, None])
+        loss -= right.to(loss).clamp(min=1e-37).log().sum()
+        shares.scatter_(1, block[:, None], right - 1)
+        grads += product(shares[:, :trained].contiguous().T, chosen, repeated=True)
+        if trained > padded:
+            own = product(shares, keys, repeated=True)[: len(block)].to(loss)
+            grads.index_add_(0, padded + block, own, alpha=1 / temperature)
+    return loss / len(rows), list(grads.div_(len(rows)).view(-1, padded, width)[:, :count])
 
 
 def uniformity(z: Tensor, temperature: float) -> Tensor:
     """log mean exp(2t(cos − 1)) over pairs of different rows (Wang and Isola, 2020)."""
 
     def block(rows: Tensor, z: Tensor) -> Tensor:
-        cosines = matmul(2 * temperature * z.index_select(0, rows), z.T)
-        return _without_own(cosines, rows).exp().sum(1).mean() / (len(z) - 1)
+        logits = matmul(2 * temperature * z.index_select(0, rows), z.T)
+        return logits.scatter_(1, rows[:, None], -torch.inf).exp_().sum(1).mean() / (len(z) - 1)
 
     return mean_over_rows(block, F.normalize(z)).log() - 2 * temperature
-
-
-def _without_own(scores: Tensor, rows: Tensor) -> Tensor:
-    return scores.scatter(1, rows.unsqueeze(1), -torch.inf)
 
 
 SCORE_LOSSES: dict[str, Loss] = {"bce": bce, "mse": squared_error, "infonce": info_nce}

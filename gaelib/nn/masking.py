@@ -7,8 +7,8 @@ from torch import Tensor
 
 from gaelib.names import Registry
 from gaelib.nn.graph import Graph
+from gaelib.nn.pattern import positions
 from gaelib.nn.random import bernoulli, choose
-from gaelib.nn.sparse import positions
 
 
 def mask_nothing(graph: Graph, rate: float, steps: int = 3) -> Tensor:

@@ -12,7 +12,7 @@ from torch import Tensor
 from gaelib.names import Registry
 from gaelib.nn.features import dense
 from gaelib.nn.graph import Graph
-from gaelib.nn.sparse import Pattern, positions
+from gaelib.nn.pattern import Pattern, positions
 
 CANDIDATES_PER_NEGATIVE = 20
 

@@ -1,10 +1,12 @@
 """Random masks and subsets, all derived from torch's generator."""
 
-import math
-
 import numpy as np
 import torch
 from torch import Tensor
+
+from gaelib.nn.buffers import empty
+from gaelib.nn.kernels.elementwise import draw_below
+from gaelib.nn.kernels.launch import launch
 
 
 def bernoulli(shape: tuple[int, ...], p: float, device: torch.device) -> Tensor:
@@ -12,9 +14,10 @@ def bernoulli(shape: tuple[int, ...], p: float, device: torch.device) -> Tensor:
     if device.type != "cpu":
         return torch.rand(shape, device=device) < p
     # Sixteen raw bits per draw cost a tenth of torch's own sampler.
-    generator, count = np.random.SFC64(int(torch.randint(1 << 62, ()))), math.prod(shape)
-    bits = generator.random_raw(-(-count // 4)).view(np.uint16)[:count]
-    return torch.from_numpy(bits < round(p * (1 << 16))).view(shape)
+    state = np.random.SFC64(int(torch.randint(1 << 62, ()))).state["state"]["state"]
+    mask = empty(*shape, dtype=torch.bool)
+    launch(draw_below, 1, state, round(p * (1 << 16)), mask.view(-1))
+    return mask
 
 
 def choose(total: int, count: int, device: torch.device) -> Tensor:

@@ -1,90 +1,17 @@
-"""Sparse matrices in CSR form, with a fast product and its gradients."""
+"""Sparse matrices, and the gradients of their products."""
 
-import warnings
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-import numpy as np
 import torch
-import torch.nn.functional as F
 from scipy.sparse import csr_array
 from torch import Tensor
 
+from gaelib.nn.kernels.launch import suits
+from gaelib.nn.pattern import Pattern, join_ranges
+from gaelib.nn.precision import autocast, cast, mixed_precision
 from gaelib.nn.random import bernoulli
-
-
-def positions(mask: Tensor) -> Tensor:
-    """The indices of a boolean vector's true entries."""
-    if mask.is_cpu:  # NumPy's scan is three times as fast
-        return torch.from_numpy(np.flatnonzero(mask.numpy()))
-    return mask.nonzero().view(-1)
-
-
-def join_ranges(ptr: Tensor, chosen: Tensor) -> tuple[Tensor, Tensor]:
-    """The ranges `ptr[i]:ptr[i + 1]` of the chosen i, end to end, and where each then starts."""
-    starts = ptr.take(chosen)
-    sizes = ptr.take(chosen + 1) - starts
-    new_ptr = F.pad(sizes.cumsum(0), (1, 0))
-    shift = (starts - new_ptr[:-1]).repeat_interleave(sizes)
-    return shift + torch.arange(len(shift), device=ptr.device), new_ptr
-
-
-@dataclass(eq=False)
-class Pattern:
-    """Where the entries are: row i has the columns `col[ptr[i]:ptr[i + 1]]`."""
-
-    ptr: Tensor
-    col: Tensor
-    num_cols: int
-
-    @classmethod
-    def from_sorted(cls, row: Tensor, col: Tensor, shape: tuple[int, int]) -> "Pattern":
-        bounds = torch.arange(shape[0] + 1, device=row.device)
-        return cls(torch.searchsorted(row.contiguous(), bounds), col.contiguous(), shape[1])
-
-    @property
-    def shape(self) -> tuple[int, int]:
-        return len(self.ptr) - 1, self.num_cols
-
-    @cached_property
-    def counts(self) -> Tensor:
-        return self.ptr.diff()
-
-    @cached_property
-    def row(self) -> Tensor:
-        return torch.repeat_interleave(self.counts, output_size=len(self.col))
-
-    def transpose(self, value: Tensor) -> "Sparse":
-        """The transpose of the matrix that has these values."""
-        rows, cols = self.shape
-        if value.is_cpu:  # SciPy's counting sort is five times as fast as a general sort
-            return Sparse.from_scipy(Sparse(self, value).to_scipy().tocsc().T)
-        row, order = self.col.sort(stable=True)
-        return Sparse(Pattern.from_sorted(row, self.row[order], (cols, rows)), value[order])
-
-    def times(self, value: Tensor, dense: Tensor) -> Tensor:
-        return F.embedding_bag(
-            self.col,
-            dense.detach().contiguous(),
-            self.ptr,
-            mode="sum",
-            per_sample_weights=value.detach().to(dense.dtype),
-            include_last_offset=True,
-        )
-
-    def dots(self, left: Tensor, right: Tensor) -> Tensor:
-        """`left[i] · right[j]` for each entry (i, j), with no entries × width tensor."""
-        dtype = torch.promote_types(left.dtype, torch.float32)
-        left, right = left.to(dtype), right.to(dtype)
-        if len(self.col) >= len(left) * len(right):  # repeated entries, more than torch accepts
-            return (left @ right.T)[self.row, self.col]
-        zeros = left.new_zeros(len(self.col), dtype=dtype)
-        with warnings.catch_warnings(action="ignore"):  # torch calls its CSR support "beta"
-            where = torch.sparse_csr_tensor(
-                self.ptr, self.col, zeros, self.shape, check_invariants=False
-            )
-        return torch.sparse.sampled_addmm(where, left, right.T).values()
 
 
 @dataclass(eq=False)
@@ -112,42 +39,47 @@ class Sparse:
     @property
     def T(self) -> "Sparse":
         if self.value.requires_grad and torch.is_grad_enabled():
-            order = self.pattern.transpose(torch.arange(len(self.value), device=self.device))
-            return Sparse(order.pattern, self.value.gather(0, order.value))
+            places = torch.arange(len(self.value), device=self.device)
+            pattern, order = self.pattern.transpose(places)
+            return Sparse(pattern, self.value.gather(0, order))
         return self if self.symmetric else self._transpose
 
     @cached_property
     def _transpose(self) -> "Sparse":
-        return self.pattern.transpose(self.value.detach())
+        return Sparse(*self.pattern.transpose(self.value.detach()))
+
+    def transposed_times(self, dense: Tensor) -> Tensor:
+        """`self.T @ dense`."""
+        traced = torch.is_grad_enabled()
+        quick = None if traced else self.pattern.transposed_times(self.value, dense)
+        return self.T @ dense if quick is None else quick
 
     def keep(self, mask: Tensor, symmetric: bool = False) -> "Sparse":
         """The matrix with only the entries that `mask` marks."""
-        kept, old = positions(mask), self.pattern
-        pattern = Pattern(torch.searchsorted(kept, old.ptr), old.col.take(kept), old.num_cols)
-        return Sparse(pattern, self.value.gather(0, kept), symmetric)
+        return Sparse(*self.pattern.keep(self.value, mask), symmetric)
 
     def dropout(self, p: float) -> "Sparse":
         kept = self.keep(bernoulli(self.value.shape, 1 - p, self.device))
         kept.value.div_(1 - p)
         return kept
 
-    def index_rows(self, rows: Tensor) -> "Sparse":
-        """The sparse form of `dense[rows]`."""
+    def index_rows(self, rows: Tensor, entries: int | None = None) -> "Sparse":
+        """The sparse form of `dense[rows]`, which has so many `entries`."""
         old = self.pattern
-        entries, ptr = join_ranges(old.ptr, rows)
-        pattern = Pattern(ptr, old.col.take(entries), old.num_cols)
-        return Sparse(pattern, self.value.gather(0, entries))
+        found, ptr = join_ranges(old.ptr, rows, entries)
+        pattern = Pattern(ptr, old.col.take(found), old.num_cols)
+        return Sparse(pattern, self.value.gather(0, found))
 
     def row_sums(self) -> Tensor:
         return torch.segment_reduce(self.value, "sum", offsets=self.pattern.ptr, unsafe=True)
 
     def to_dense(self) -> Tensor:
-        entries = self.pattern.row, self.pattern.col
-        return self.value.new_zeros(self.shape).index_put(entries, self.value, accumulate=True)
+        places = self.pattern.row, self.pattern.col
+        return self.value.new_zeros(self.shape).index_put(places, self.value, accumulate=True)
 
     def to_scipy(self) -> csr_array:
-        entries = self.value.numpy(), self.pattern.col.numpy(), self.pattern.ptr.numpy()
-        return csr_array(entries, shape=self.shape)
+        arrays = self.value.numpy(), self.pattern.col.numpy(), self.pattern.ptr.numpy()
+        return csr_array(arrays, shape=self.shape)
 
     @classmethod
     def from_scipy(cls, matrix: csr_array) -> "Sparse":
@@ -163,9 +95,9 @@ class Sparse:
 class _Product(torch.autograd.Function):
     @staticmethod
     def forward(ctx: Any, value: Tensor, dense: Tensor, matrix: Sparse) -> Tensor:
-        ctx.matrix = matrix
+        ctx.matrix, ctx.dtype = matrix, dense.dtype
         ctx.save_for_backward(dense if value.requires_grad else None)
-        return matrix.pattern.times(value, dense)
+        return matrix.pattern.times(value, autocast(dense))
 
     @staticmethod
     def backward(ctx: Any, grad: Tensor) -> tuple[Tensor | None, Tensor | None, None]:
@@ -173,7 +105,7 @@ class _Product(torch.autograd.Function):
         if ctx.needs_input_grad[0]:
             value_grad = entry_dots(ctx.matrix.pattern, grad, *ctx.saved_tensors)
         if ctx.needs_input_grad[1]:
-            dense_grad = ctx.matrix.T @ grad
+            dense_grad = cast(ctx.matrix.transposed_times(grad), ctx.dtype)
         return value_grad, dense_grad, None
 
 
@@ -182,7 +114,7 @@ class _Dots(torch.autograd.Function):
     def forward(ctx: Any, left: Tensor, right: Tensor, pattern: Pattern) -> Tensor:
         ctx.pattern = pattern
         ctx.save_for_backward(left, right)
-        with torch.autocast(left.device.type, enabled=False):
+        with mixed_precision(left.device, False):
             return pattern.dots(left, right)
 
     @staticmethod
@@ -194,3 +126,31 @@ class _Dots(torch.autograd.Function):
 def entry_dots(pattern: Pattern, left: Tensor, right: Tensor) -> Tensor:
     """`Pattern.dots`, with gradients."""
     return _Dots.apply(left, right, pattern)
+
+
+def _diagonal(size: int) -> Pattern:
+    return Pattern.of_table(torch.arange(size).unsqueeze(1), size)
+
+
+def row_dots(left: Tensor, right: Tensor) -> Tensor:
+    """`(left * right).sum(1)`, in float32 or wider."""
+    if suits(left, right):
+        return entry_dots(_diagonal(len(left)), left, right)
+    return (left * right).sum(1, dtype=torch.promote_types(left.dtype, torch.float32))
+
+
+def scaled_rows(x: Tensor, scale: Tensor) -> Tensor:
+    """Each row of `x` times its entry of `scale`, in the type of `x`."""
+    if not suits(x):
+        return x * scale.to(x.dtype).unsqueeze(1)
+    with mixed_precision(x.device, False):
+        return Sparse(_diagonal(len(x)), scale, symmetric=True) @ x
+
+
+def inverse_lengths(x: Tensor) -> Tensor:
+    return row_dots(x, x).clamp(min=1e-24).rsqrt()
+
+
+def unit_length(x: Tensor) -> Tensor:
+    """`F.normalize(x)`."""
+    return scaled_rows(x, inverse_lengths(x))

@@ -9,7 +9,8 @@ from torch import Tensor
 
 from gaelib.nn.features import index_rows
 from gaelib.nn.graph import Edges, Graph
-from gaelib.nn.sparse import Pattern, Sparse
+from gaelib.nn.pattern import Pattern
+from gaelib.nn.sparse import Sparse
 
 BLOCK_NODES, BLOCK_EDGES, SIZE_STEP = 1 << 12, 1 << 15, 128
 

@@ -6,7 +6,8 @@ from torch import Tensor, nn
 from gaelib.nn.features import Features, dense
 from gaelib.nn.graph import Graph
 from gaelib.nn.losses import bce
-from gaelib.nn.sparse import Sparse
+from gaelib.nn.pattern import Pattern
+from gaelib.nn.sparse import Sparse, entry_dots
 
 
 def whitened_pca(x: Features, share: float) -> Tensor:
@@ -55,9 +56,9 @@ def node2vec(
             used, places = torch.cat([starts.unsqueeze(1), near, far], 1).unique(
                 return_inverse=True
             )
-            rows = table(used).index_select(0, places.flatten()).view(*places.shape, width)
-            own, others = rows.split([1, places.shape[1] - 1], 1)
-            scores = (own * others).sum(2)
+            rows = table(used)
+            partners = Pattern.of_table(places[:, 1:], len(used))
+            scores = entry_dots(partners, rows[places[:, 0]], rows).view(len(starts), -1)
             optimizer.zero_grad()
             bce(scores[:, :context], scores[:, context:]).backward()
             optimizer.step()

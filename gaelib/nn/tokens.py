@@ -10,7 +10,14 @@ from torch import Tensor
 
 from gaelib.nn.features import Features, dense, dropout, index_rows
 from gaelib.nn.linear import matmul
-from gaelib.nn.sparse import Pattern, Sparse
+from gaelib.nn.pattern import Pattern
+from gaelib.nn.precision import mixed_precision
+from gaelib.nn.sparse import Sparse
+
+
+def _map(token: Tensor, weight: Tensor) -> Tensor:
+    with mixed_precision(weight.device, False):  # one row is not worth a cast of all the weights
+        return matmul(token.to(weight.dtype).unsqueeze(0), weight).squeeze(0)
 
 
 @dataclass
@@ -35,8 +42,7 @@ class Tokenized:
         return self.slot.device
 
     def __matmul__(self, weight: Tensor) -> Tensor:
-        mapped = matmul(self.rows, weight)
-        return replace(self, rows=mapped, token=self.token @ weight).to_dense()
+        return Tokenized(matmul(self.rows, weight), self.slot, _map(self.token, weight)).to_dense()
 
     def index_rows(self, rows: Tensor) -> "Tokenized":
         return replace(self, slot=self.slot.take(rows))
@@ -49,7 +55,7 @@ class Tokenized:
         return torch.cat([rows, self.token.to(rows.dtype).unsqueeze(0)])
 
     def to_dense(self) -> Tensor:
-        return self.distinct_rows().index_select(0, self.slot)
+        return dense(index_rows(self.distinct_rows(), self.slot))
 
     def folded_into(self, mixing: Sparse) -> Sparse:
         """M such that `M @ distinct_rows()` equals `mixing @ to_dense()`."""
@@ -76,7 +82,7 @@ class Blended:
         return self.share.device
 
     def __matmul__(self, weight: Tensor) -> Tensor:
-        return Blended(matmul(self.x, weight), self.share, self.token @ weight).to_dense()
+        return Blended(matmul(self.x, weight), self.share, _map(self.token, weight)).to_dense()
 
     def index_rows(self, rows: Tensor) -> "Blended":
         return Blended(index_rows(self.x, rows), self.share.gather(0, rows), self.token)

@@ -18,8 +18,9 @@ from gaelib.nn.encoder import ACTIVATIONS, NORMS
 from gaelib.nn.features import Features, dropout
 from gaelib.nn.graph import Edges, Graph
 from gaelib.nn.linear import matmul
+from gaelib.nn.pattern import Pattern
 from gaelib.nn.schema import Relation, Schema
-from gaelib.nn.sparse import Pattern, Sparse
+from gaelib.nn.sparse import Sparse
 
 
 @dataclass(eq=False)

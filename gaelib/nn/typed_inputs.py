@@ -10,9 +10,10 @@ from torch_geometric.utils import coalesce
 from gaelib.nn.features import Features
 from gaelib.nn.graph import Edges
 from gaelib.nn.inputs import compress, place, varies, weighted_edges
+from gaelib.nn.pattern import Pattern
 from gaelib.nn.scaling import Scaler, WeightUnit
 from gaelib.nn.schema import NodeType, Relation, Schema
-from gaelib.nn.sparse import Pattern, Sparse
+from gaelib.nn.sparse import Sparse
 from gaelib.nn.typed import TypedEdges, TypedGraph
 
 

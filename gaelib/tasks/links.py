@@ -15,7 +15,7 @@ from gaelib.methods.base import Scorer
 from gaelib.model import Model, score_pairs
 from gaelib.nn.decoders import DotDecoder
 from gaelib.nn.graph import Graph, pair_keys
-from gaelib.nn.sparse import positions
+from gaelib.nn.pattern import positions
 from gaelib.tasks.base import Reading, Scores, Split, unlabelled
 
 VALIDATION_SHARE, TEST_SHARE = 0.05, 0.10

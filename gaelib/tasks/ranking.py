@@ -14,7 +14,8 @@ from gaelib.model import Model
 from gaelib.nn.features import dense, index_rows
 from gaelib.nn.graph import Graph, pair_keys
 from gaelib.nn.inputs import compress
-from gaelib.nn.sparse import Pattern, Sparse
+from gaelib.nn.pattern import Pattern
+from gaelib.nn.sparse import Sparse
 from gaelib.tasks.base import Reading, Scores
 from gaelib.tasks.links import LinkSplit, link_scorer
 

@@ -23,7 +23,8 @@ from gaelib.nn.pairs.paths import (
     row_numbers,
     with_values,
 )
-from gaelib.nn.sparse import Pattern, Sparse
+from gaelib.nn.pattern import Pattern
+from gaelib.nn.sparse import Sparse
 
 # Saved models depend on the columns, in their order. One that a graph cannot give holds zeros.
 PAIR_COLUMNS = (

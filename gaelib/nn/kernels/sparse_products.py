@@ -1,0 +1,80 @@
+"""Products of a CSR matrix (`ptr`, `col`, `value`) and dense rows."""
+
+from typing import Any
+
+from numpy import ndarray
+
+from gaelib.nn.kernels.lanes import NARROW, WIDE, load, store, total, zeros
+from gaelib.nn.kernels.launch import jitted
+
+
+@jitted
+def rows_of(ptr: ndarray, part: int, parts: int) -> range:
+    """This part's rows. Each part gets about as many rows and entries as the others."""
+    return range(_first_row(ptr, part, parts), _first_row(ptr, part + 1, parts))
+
+
+@jitted
+def _first_row(ptr: ndarray, part: int, parts: int) -> int:
+    low, high = 0, len(ptr) - 1
+    work = (ptr[high] + high) * part // parts
+    while low < high:
+        middle = (low + high) // 2
+        low, high = (middle + 1, high) if ptr[middle] + middle < work else (low, middle)
+    return low
+
+
+@jitted
+def times(
+    part: int, parts: int, ptr: ndarray, col: ndarray, value: ndarray, dense: ndarray, out: ndarray
+) -> None:
+    """out = matrix @ dense."""
+    width = dense.shape[1]
+    for i in rows_of(ptr, part, parts):
+        for k in range(0, width - WIDE + 1, WIDE):
+            store(out, i, k, _mixed(ptr[i], ptr[i + 1], col, value, dense, k, zeros(WIDE)))
+        for k in range(width - width % WIDE, width, NARROW):
+            store(out, i, k, _mixed(ptr[i], ptr[i + 1], col, value, dense, k, zeros(NARROW)))
+
+
+@jitted
+def _mixed(
+    start: int, stop: int, col: ndarray, value: ndarray, dense: ndarray, k: int, lanes: Any
+) -> Any:
+    for entry in range(start, stop):
+        lanes += value[entry] * load(dense, col[entry], k, lanes)
+    return lanes
+
+
+@jitted
+def transposed_times(
+    part: int, parts: int, ptr: ndarray, col: ndarray, value: ndarray, dense: ndarray, out: ndarray
+) -> None:
+    """out[part] += matrix.T @ dense, over this part's rows."""
+    mine, width = out[part], dense.shape[1]
+    for i in rows_of(ptr, part, parts):
+        for k in range(0, width - WIDE + 1, WIDE):
+            _spread(ptr[i], ptr[i + 1], col, value, mine, k, load(dense, i, k, zeros(WIDE)))
+        for k in range(width - width % WIDE, width, NARROW):
+            _spread(ptr[i], ptr[i + 1], col, value, mine, k, load(dense, i, k, zeros(NARROW)))
+
+
+@jitted
+def _spread(
+    start: int, stop: int, col: ndarray, value: ndarray, out: ndarray, k: int, row: Any
+) -> None:
+    for entry in range(start, stop):
+        store(out, col[entry], k, load(out, col[entry], k, row) + value[entry] * row)
+
+
+@jitted
+def dots(
+    part: int, parts: int, ptr: ndarray, col: ndarray, left: ndarray, right: ndarray, out: ndarray
+) -> None:
+    """out[entry] = left[i] · right[j], for each entry (i, j)."""
+    for i in rows_of(ptr, part, parts):
+        for entry in range(ptr[i], ptr[i + 1]):
+            j, lanes = col[entry], zeros(NARROW)
+            for k in range(0, left.shape[1], NARROW):
+                lanes += load(left, i, k, lanes) * load(right, j, k, lanes)
+            out[entry] = total(lanes)
