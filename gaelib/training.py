@@ -4,7 +4,7 @@ import logging
 import math
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 
 import torch
@@ -58,13 +58,14 @@ def train(
         raise ValueError("The graph has no edge between two different nodes to learn from.")
     if settings.minibatch and kind_of(data) != SINGLE:
         raise ValueError(f"minibatch=True needs {SINGLE}, but this is {kind_of(data)}.")
-    with seeded(seed, device), reusing_buffers():
+    with seeded(seed, device), ExitStack() as stack:
         audit = Audit(recipe)
         model, graph = _set_up(audit, data, device)
         objectives = model.method.objectives()
         epochs = settings.epochs if objectives else 0
         if epochs:
             audit.begin(model, graph)
+            stack.enter_context(reusing_buffers())
         if settings.minibatch and epochs:
             logging.getLogger("gaelib").warning(
                 "Training in mini-batches (epochs=%d), on subgraphs around %s of the %s nodes.",

@@ -12,6 +12,8 @@ from unittest.mock import patch
 from urllib.error import HTTPError
 from urllib.request import Request, urlopen
 
+import numpy as np
+import torch
 import torch_geometric.datasets
 from filelock import FileLock
 
@@ -62,7 +64,7 @@ def _prepare(source: Source, loader: Any) -> None:
                 _check_reachable(getattr(loader, "url", GOOGLE_DRIVE))
             else:
                 shutil.copytree(source.raw, staged_raw, ignore=shutil.ignore_patterns("processed"))
-            with redirect_stderr(io.StringIO()), _reading_utf8(loader):
+            with redirect_stderr(io.StringIO()), _reading_utf8(loader), _reading_quickly():
                 loader(str(Path(scratch) / source.root), source.name)
         except Exception as error:  # PyG lets through whatever its HTTP and file libraries raise
             raise _explain(source, loader, missing, error) from error
@@ -81,6 +83,16 @@ def _reading_utf8(loader: Any) -> AbstractContextManager:
         return Path(file).open(mode, encoding=None if "b" in mode else "utf-8")
 
     return patch.object(sys.modules[loader.__module__], "open", open_utf8, create=True)
+
+
+def _reading_quickly() -> AbstractContextManager:
+    """PyG parses a collection's files into Python lists, which for COLLAB take 7 GB."""
+
+    def read(path: str, sep: str, dtype: torch.dtype | None) -> torch.Tensor:
+        numbers = np.loadtxt(path, np.int64 if dtype == torch.long else np.float32, delimiter=sep)
+        return torch.from_numpy(numbers)
+
+    return patch("torch_geometric.io.tu.read_txt_array", read)
 
 
 def _check_reachable(url: str) -> None:

@@ -81,11 +81,12 @@ def _contrast(sides: list[Tensor], rows: Tensor, temperature: float) -> tuple[Te
         chosen = F.pad(keys[padded + block] / temperature, (0, 0, 0, -len(block) % 64))
         logits = product(chosen, keys.T, repeated=True)
         logits.view(-1, padded)[:, count:] = -torch.inf
-        logits.scatter_(1, padded + block[:, None], -torch.inf)
+        lines = torch.arange(len(block), device=block.device)
+        logits[lines, padded + block] = -torch.inf
         shares = torch.softmax(logits, 1)
-        right = shares.gather(1, block[:, None])
+        right = shares[lines, block]
         loss -= right.to(loss).clamp(min=1e-37).log().sum()
-        shares.scatter_(1, block[:, None], right - 1)
+        shares[lines, block] = right - 1
         grads += product(shares[:, :trained].contiguous().T, chosen, repeated=True)
         if trained > padded:
             own = product(shares, keys, repeated=True)[: len(block)].to(loss)
@@ -98,7 +99,8 @@ def uniformity(z: Tensor, temperature: float) -> Tensor:
 
     def block(rows: Tensor, z: Tensor) -> Tensor:
         logits = matmul(2 * temperature * z.index_select(0, rows), z.T)
-        return logits.scatter_(1, rows[:, None], -torch.inf).exp_().sum(1).mean() / (len(z) - 1)
+        logits[torch.arange(len(rows), device=rows.device), rows] = -torch.inf
+        return logits.exp_().sum(1).mean() / (len(z) - 1)
 
     return mean_over_rows(block, F.normalize(z)).log() - 2 * temperature
 

@@ -1,11 +1,9 @@
 """Graph classification: a 10-fold SVM on pooled embeddings."""
 
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 
 import numpy as np
-import sklearn
 import torch
 from sklearn.model_selection import StratifiedKFold
 from torch import Tensor
@@ -14,6 +12,7 @@ from torch_geometric.data import Data
 from gaelib.data.catalogue import COLLECTION
 from gaelib.data.clean import fingerprint
 from gaelib.model import Model
+from gaelib.nn.buffers import reusing_buffers
 from gaelib.nn.graph import Graph
 from gaelib.tasks.base import Reading, Split, class_labels, unlabelled
 from gaelib.tasks.probe import scalings
@@ -74,13 +73,12 @@ class GraphSplit(Split):
 
         def in_fold(svm: SharedKernelSVM, number: int) -> tuple[float, float]:
             train, test = np.flatnonzero(fold != number), np.flatnonzero(fold == number)
-            with sklearn.config_context(assume_finite=True, skip_parameter_validation=True):
-                predicted, inner = svm.fit_predict(train, test)
+            predicted, inner = svm.fit_predict(train, test)
             return inner, np.mean(predicted == y[test])
 
         svms = (SharedKernelSVM(z.cpu().numpy(), y) for z in forms)
-        with ThreadPoolExecutor(min(torch.get_num_threads(), 4)) as pool:  # libsvm frees the GIL
-            found = [list(pool.map(partial(in_fold, svm), range(FOLDS))) for svm in svms]
+        with reusing_buffers():
+            found = [[in_fold(svm, number) for number in range(FOLDS)] for svm in svms]
         chosen = [max(options, key=lambda pair: pair[0]) for options in zip(*found)]
         inner, outer = 100 * np.mean(chosen, axis=0)
         return inner, outer

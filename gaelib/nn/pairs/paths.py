@@ -1,7 +1,7 @@
 """Counting the paths of two and three edges that leave a block of nodes, at a bounded cost."""
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TypeAlias
 
 import numpy as np
@@ -9,10 +9,11 @@ import torch
 from scipy.sparse import csr_array
 from torch import Tensor
 
+from gaelib.nn.pairs.reached import Reached, scratch_for
 from gaelib.nn.sparse import Sparse
 
 # A row for each node of a block, and a column for each node of the graph.
-Table: TypeAlias = csr_array | Tensor
+Table: TypeAlias = Reached | Tensor
 
 # Dense tables are exact, and may take this many multiply-adds for all nodes together.
 DENSE_WORK = 3e10
@@ -64,6 +65,7 @@ class Paths:
             self.middle_edges = _affordable(through_edge, budget)
             onward = degree * self.middle_nodes + keep(adjacency, self.middle_edges) @ degree
             self.cells = np.minimum(adjacency @ onward, nodes)
+            self.scratch = scratch_for(nodes)
 
 
 def in_blocks(nodes: np.ndarray, cells: np.ndarray, pairs: int) -> Iterator[np.ndarray]:
@@ -103,23 +105,19 @@ class Count:
             for _ in range(1, max(lengths)):
                 reached.append(self._step_back @ reached[-1])
             return [reached[length - 1].T for length in lengths]
-        starts = {
-            2: lambda: keep(first, self.paths.middle_nodes[first.indices]),
-            3: lambda: first @ self._middle_step,
+        start = partial(Reached.of, scratch=self.paths.scratch)
+        before_last = {
+            2: lambda: start(keep(first, self.paths.middle_nodes[first.indices])),
+            3: lambda: start(first) @ self._middle_step,
         }
-        return [starts[length]() @ self._step for length in lengths]
+        return [before_last[length]() @ self._step for length in lengths]
 
 
 def look_up(table: Table, pairs: csr_array) -> np.ndarray:
     """The table's value at each entry of `pairs`, whose rows are sorted."""
     if isinstance(table, Tensor):
         return table.numpy()[row_numbers(pairs), pairs.indices]
-    # SciPy's own indexing would scan a row for each entry.
-    found = table.multiply(with_values(pairs, np.ones(pairs.nnz))).tocsr()
-    found.sort_indices()
-    values = np.zeros(pairs.nnz, np.float32)
-    values[np.searchsorted(keys_of(pairs), keys_of(found))] = found.data
-    return values
+    return table.at(pairs)
 
 
 def keys_of(matrix: csr_array) -> np.ndarray:
@@ -142,15 +140,8 @@ def largest(table: Table, known: csr_array, count: int) -> np.ndarray:
         table.numpy().reshape(-1)[keys_of(known)] = 0
         values, columns = table.topk(min(count + 1, width), sorted=False)  # one may be the node
         return (torch.arange(rows)[:, None] * width + columns)[values > 0].numpy()
-    # One sort of plain integers: the row, the leading bits of the value, and the column.
-    row = row_numbers(table)
-    packed = (~table.data.view(np.uint32) << 1 >> 12).astype(np.uint64) << 32
-    packed |= row.view(np.uint64) << 52
-    packed |= table.indices.astype(np.uint64)
-    packed.sort()
-    ends = table.indptr[:-1] + np.diff(known.indptr) + count + 1
-    best = np.arange(table.nnz) < ends[row]
-    return row[best] * width + packed[best].astype(np.uint32)
+    row, column = table.largest(np.diff(known.indptr) + count + 1)
+    return row * width + column
 
 
 def leading(order: np.ndarray, rows: np.ndarray, known: csr_array, count: int) -> np.ndarray:
