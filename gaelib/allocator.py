@@ -1,18 +1,35 @@
-"""Keeping freed memory for reuse, in processes that gaelib starts and never in the user's.
+"""Managing memory for speed, in processes that gaelib starts and never in the user's.
 
 By default glibc hands each large temporary back to the system, and pays page faults for the next.
 """
 
+import atexit
 import ctypes
+import gc
 import os
 import platform
+from pkgutil import resolve_name
+from typing import Any
 
 _THRESHOLD = 1 << 30
 ENVIRONMENT = {"MALLOC_MMAP_THRESHOLD_": str(_THRESHOLD), "MALLOC_TRIM_THRESHOLD_": str(_THRESHOLD)}
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 
 
-def keep_freed_memory() -> None:
+def tune_process() -> None:
+    """Comes before the imports. Collecting garbage among torch's objects costs two seconds."""
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
+    _keep_freed_memory()
+
+
+def run_tuned(function: str, *arguments: Any) -> None:
+    """Tunes a new process, and only then imports and calls `module:function`."""
+    tune_process()
+    resolve_name(function)(*arguments)
+
+
+def _keep_freed_memory() -> None:
     """Applies to this process and to those that it starts, unless the user has set their own."""
     if platform.libc_ver()[0] != "glibc" or ENVIRONMENT.keys() & os.environ.keys():
         return

@@ -163,7 +163,7 @@ def step(method: Method, objectives: list[Objective], graph: Graph) -> Tensor:
             loss = objective.loss(graph)
         loss.backward(inputs=parameters)
         if settings.clip:
-            clip_grad_norm_(parameters, settings.clip, foreach=True)
+            clip_grad_norm_(parameters, settings.clip, foreach=graph.device.type != "meta")
         objective.optimizer.step()
     method.after_step()
     return loss.detach().view(())

@@ -48,8 +48,8 @@ def test_an_epoch_covers_every_node_with_induced_subgraphs(seed, steps, device):
 
 @pytest.mark.parametrize("name", [name for name in METHODS if name != "hopgae"])  # it has its own
 def test_every_method_trains_in_mini_batches(name, graph, device, monkeypatch):
-    batches, step = [], training._step
-    monkeypatch.setattr(training, "_step", lambda *args: batches.append(args[2]) or step(*args))
+    batches, step = [], training.step
+    monkeypatch.setattr(training, "step", lambda *args: batches.append(args[2]) or step(*args))
     small = {"epochs": 2, "width": 16, "hidden_width": 0, "batch_nodes": 10, "walk_steps": 2}
     runs = gaelib.benchmark(TASK, name, {"g": graph}, 1, device=device, minibatch=True, **small)
     assert "minibatch=True" in runs["variant"].item()

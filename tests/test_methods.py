@@ -175,7 +175,7 @@ def test_graphmae_equals_the_plain_method(width, graph, monkeypatch):
 
     method, masked = build("graphmae", width=width), torch.rand(90) < 0.7
     torch.nn.init.normal_(method.token), torch.nn.init.normal_(method.decoder.conv.bias)
-    monkeypatch.setattr(graphmae, "choose_nodes", lambda *_: masked)
+    monkeypatch.setattr(graphmae.Masked, "draw", lambda *_: graphmae.Masked.of(masked))
     z = torch.where(masked[:, None], method.token, graph.x)
     for conv, finish in zip(method.encoder.convs, method.encoder.finishes):
         z = finish(gat(conv, z))
@@ -194,9 +194,9 @@ def test_graphmae2_teacher_is_a_moving_average():
 
 def test_augmae_hands_the_mask_to_a_generator_that_learns_from_the_error(graph):
     method, seen = build("augmae", share_penalty=0, adversarial_end=1), view(graph)
-    assert method.draw_mask(seen)[0].sum() == 63
+    assert method.draw_mask(seen)[0].mask.sum() == 63
     method.progress = 0.999
-    masked, choice, _ = method.draw_mask(seen)
+    (masked, _, _), choice, _ = method.draw_mask(seen)
     assert (masked != (choice > 0.5)).sum() <= 1
     method.generator_loss(seen).backward()
     assert method.generator.convs[0].weight.grad.abs().sum() > 0

@@ -29,7 +29,12 @@ def known_of(network):
 
 
 def written_out(table):
-    return table.numpy() if torch.is_tensor(table) else table.toarray()
+    if torch.is_tensor(table):
+        return table.numpy()
+    out = np.zeros((len(table.stop), table.scratch.shape[1]))
+    for row, entries in zip(out, map(slice, table.start, table.stop)):
+        np.add.at(row, table.col[entries], table.value[entries])
+    return out
 
 
 @pytest.mark.parametrize("dense_work", [0, 1e12])
@@ -56,9 +61,11 @@ def test_hubs_cost_no_more_than_the_budget_and_counts_stay_symmetric(monkeypatch
     monkeypatch.setattr(paths, "PATHS", 0)
     network = nx.compose(nx.star_graph(999), nx.cycle_graph(1000))
     ones = known_of(network).adjacency
-    for table in paths.Count(paths.Paths(ones), 0).tables(np.arange(1000), (2, 3)):
+    for table in map(
+        written_out, paths.Count(paths.Paths(ones), 0).tables(np.arange(1000), (2, 3))
+    ):
         assert 0 < table.sum() <= paths.PATHS_PER_EDGE * ones.nnz
-        assert (table != table.T).nnz == 0
+        assert np.array_equal(table, table.T)
 
 
 def test_ease_is_a_ridge_regression_of_each_node_on_the_others():

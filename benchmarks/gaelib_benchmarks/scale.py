@@ -13,11 +13,18 @@ import torch
 from torch_geometric.data import Data
 
 import gaelib
-from gaelib import cli
 from gaelib.experiments.machine import describe_machine
-from gaelib_benchmarks.timing import run_module
+from gaelib.files import NOTEBOOKS
+from gaelib_benchmarks.process import run_python, version_of
 
 FEATURES, CLASSES, SAME_CLASS = 128, 20, 0.8
+EDGES_PER_NODE = 5
+_PYTHON = """
+import sys, gaelib
+graph = gaelib.read_graph(*sys.argv[1:])
+gaelib.Embedder(device="cpu").fit_transform(graph)
+gaelib.Embedder(device="cpu", task="link_prediction").fit(graph).predict_links(graph, each=True)
+"""
 
 
 def generate(nodes: int, edges: int, seed: int = 0) -> Data:
@@ -33,58 +40,73 @@ def generate(nodes: int, edges: int, seed: int = 0) -> Data:
     return Data(x, torch.from_numpy(np.stack([source, target])), y=y)
 
 
-def time_large_graph(timed: str, nodes: int, edges: int, method: str = "maskgae") -> dict[str, Any]:
-    """Wall time and peak memory, in a process of its own.
+def _write(shape: str, nodes: int, folder: str) -> list[str]:
+    graph, files = generate(nodes, EDGES_PER_NODE * nodes), [f"{folder}/edges.csv"]
+    edges = pd.DataFrame(graph.edge_index.T.numpy(), columns=["source", "target"])
+    if shape == "two-sided":  # the sources are four fifths of the nodes
+        edges = pd.DataFrame({"user": edges["source"] % (nodes * 4 // 5), "item": edges["target"]})
+        edges["item"] %= nodes // 5
+    edges.to_csv(files[0], index=False)
+    if shape == "features":
+        files.append(f"{folder}/nodes.parquet")
+        table = pd.DataFrame(graph.x.numpy()).add_prefix("x").rename_axis("id").reset_index()
+        table.to_parquet(files[1])
+    return files
 
-    `timed` is "fit" for one epoch of `Embedder` in mini-batches and all embeddings, or "embed" or
-    "links" for that command with its defaults, from a CSV edge list and a Parquet node table.
+
+def time_own_graph(timed: str, shape: str, nodes: int, checkout: str = "") -> dict[str, Any]:
+    """A process that reads a generated graph from files, from its start to its exit.
+
+    `timed` is the command "embed" or "links", or "python" or "tutorial", which do both jobs.
+    `shape` is "edges", "features" or "two-sided".
     """
     with TemporaryDirectory() as folder:
-        if timed != "fit":
-            graph = generate(nodes, edges)
-            table = pd.DataFrame(graph.edge_index.T.numpy(), columns=["source", "target"])
-            table.to_csv(Path(folder, "edges.csv"), index=False)
-            table = pd.DataFrame(graph.x.numpy()).add_prefix("x").rename_axis("id").reset_index()
-            table.to_parquet(Path(folder, "nodes.parquet"))
-            del graph, table
-        job = {"timed": timed, "method": method, "nodes": nodes, "edges": edges}
-        output = run_module([__name__, json.dumps(job | {"folder": folder})], keep_memory=False)
-    return job | json.loads(output.splitlines()[-1])
+        files = _write(shape, nodes, folder)
+        options = [files[0], f"--out={folder}/out.parquet", "--device=cpu"]
+        options += [f"--nodes={file}" for file in files[1:]]
+        given = json.dumps(dict(zip(["edges", "nodes"], files)) | {"out": f"{folder}/out"})
+        tutorial = str(NOTEBOOKS / "tutorials" / "02_your_own_graph.ipynb")
+        arguments = {
+            "embed": ["-m", "gaelib", "embed", *options],
+            "links": ["-m", "gaelib", "links", *options, "--each", "--top=10"],
+            "python": ["-c", _PYTHON, *files],
+            "tutorial": ["-m", "papermill", tutorial, f"{folder}/done.ipynb", "-y", given],
+        }
+        figures = run_python(arguments[timed], checkout=checkout)[1]
+    job = {"timed": timed, "shape": shape, "nodes": nodes, "version": version_of(checkout)}
+    return describe_machine(torch.device("cpu"), {}) | job | figures
 
 
-def time_jobs(jobs: int, dataset: str, methods: list[str], seeds: int) -> dict[str, Any]:
-    """The wall time of `gaelib reproduce --jobs`, from start to exit."""
+def time_minibatches(nodes: int, edges: int) -> dict[str, Any]:
+    """One epoch of `maskgae` in mini-batches and all embeddings, in a process of its own."""
+    job = {"timed": "fit", "nodes": nodes, "edges": edges}
+    return job | json.loads(run_python(["-m", __name__, str(nodes), str(edges)])[0][-1])
+
+
+def time_jobs(jobs: int, notebook: str, **options: Any) -> dict[str, Any]:
+    """The wall time of `gaelib reproduce --jobs`, and the sum of its runs' own times."""
     with TemporaryDirectory() as out:
-        options = {"datasets": dataset, "methods": ",".join(methods), "seeds": seeds, "jobs": jobs}
+        options |= {"jobs": jobs}
         flags = [f"--{name}={value}" for name, value in (options | {"out": out}).items()]
-        start = time.perf_counter()
-        run_module(["gaelib", "reproduce", "lrgae/node_classification", *flags], keep_memory=False)
-        return {"timed": "jobs", "seconds": round(time.perf_counter() - start, 1)} | options
+        seconds = run_python(["-m", "gaelib", "reproduce", notebook, *flags])[1]["seconds"]
+        runs = gaelib.results(Path(out, "runs")).drop_duplicates(["method", "dataset", "seed"])
+    working = round(runs["seconds"].sum(), 1)
+    return {"timed": "jobs", "seconds": seconds, "working_seconds": working} | options
 
 
-def _measure(timed: str, method: str, nodes: int, edges: int, folder: str) -> dict[str, Any]:
-    found: dict[str, Any] = {}
-    if timed == "fit":
-        graph = generate(nodes, edges)
-        model = gaelib.Embedder(method, device="cpu", epochs=1, minibatch=True)
-        start = time.perf_counter()
-        z = model.fit_transform(graph)
-    else:
-        files = [f"{folder}/edges.csv", f"--nodes={folder}/nodes.parquet"]
-        options = [f"--out={folder}/out.parquet", f"--method={method}", "--device=cpu"]
-        start = time.perf_counter()
-        cli.keep_freed_memory()
-        cli.app([timed, *files, *options], standalone_mode=False)
-    found["seconds"] = round(time.perf_counter() - start, 1)
+def _fit_in_minibatches(nodes: int, edges: int) -> dict[str, Any]:
+    graph, start = generate(nodes, edges), time.perf_counter()
+    z = gaelib.Embedder("maskgae", device="cpu", epochs=1, minibatch=True).fit_transform(graph)
+    found = {"seconds": round(time.perf_counter() - start, 1)}
     found |= describe_machine(torch.device("cpu"), {})
-    if timed == "fit":  # a sample shows that the embeddings learnt the classes
-        shown = Data(edge_index=torch.empty(2, 0, dtype=torch.long), y=graph.y[-20_000:])
-        shown.num_nodes = len(shown.y)
-        split = gaelib.split("node_classification", shown)
-        for key, rows in ("accuracy", z), ("raw_accuracy", graph.x):
-            found[key] = gaelib.evaluate(split, rows[-20_000:])["accuracy"]
+    # A sample shows that the embeddings learnt the classes.
+    shown = Data(edge_index=torch.empty(2, 0, dtype=torch.long), y=graph.y[-20_000:])
+    shown.num_nodes = len(shown.y)
+    split = gaelib.split("node_classification", shown)
+    for key, rows in ("accuracy", z), ("raw_accuracy", graph.x):
+        found[key] = gaelib.evaluate(split, rows[-20_000:])["accuracy"]
     return found
 
 
 if __name__ == "__main__":
-    print(json.dumps(_measure(**json.loads(sys.argv[1]))))
+    print(json.dumps(_fit_in_minibatches(*map(int, sys.argv[1:]))))

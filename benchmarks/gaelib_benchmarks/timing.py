@@ -1,39 +1,37 @@
 """Taking timings, and keeping them as records."""
 
 import json
-import os
-import subprocess
-import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 import pandas as pd
 
-from gaelib import allocator
 from gaelib.experiments.records import results
 from gaelib.files import REPORTS, write_text
 from gaelib.progress import progress
+from gaelib_benchmarks.process import run_python
 
 KEYS = {
     "speed": ["timed", "device", "precision", "dataset", "method"],
-    "scale": ["timed", "method", "nodes", "jobs"],
+    "scale": ["timed", "datasets", "shape", "method", "nodes", "jobs", "version"],
 }
+# Only what every release offers, so that it can time an earlier one.
+_EARLIER = """
+import json, statistics, sys, gaelib
+dataset, method, steps = sys.argv[1:]
+model = gaelib.Embedder(method, preset="paper", device="cpu", epochs=int(steps))
+seconds = statistics.median(model.fit(gaelib.load(dataset)).history_.seconds[1:])
+print(json.dumps({"earlier_ms": round(1000 * seconds, 2), "earlier": gaelib.__version__}))
+"""
 
 
-def run_module(arguments: list[str], keep_memory: bool) -> str:
-    environment = {k: v for k, v in os.environ.items() if k not in allocator.ENVIRONMENT}
-    environment |= allocator.ENVIRONMENT if keep_memory else {}
-    done = subprocess.run(
-        [sys.executable, "-m", *arguments], env=environment, capture_output=True, text=True
-    )
-    if done.returncode:
-        raise RuntimeError(f"A timing failed with status {done.returncode}: {done.stderr[-500:]}")
-    return done.stdout
+def _last_json(arguments: list[str], **options: Any) -> dict[str, Any]:
+    return json.loads(run_python(arguments, **options)[0][-1])
 
 
 def _worker(keep_memory: bool = False, **job: Any) -> dict[str, dict[str, Any]]:
-    return json.loads(run_module(["gaelib_benchmarks.worker", json.dumps(job)], keep_memory))
+    return _last_json(["-m", "gaelib_benchmarks.worker", json.dumps(job)], keep_memory=keep_memory)
 
 
 def _command_line(dataset: str, methods: list[str], steps: int, device: str) -> dict[str, Any]:
@@ -41,7 +39,7 @@ def _command_line(dataset: str, methods: list[str], steps: int, device: str) -> 
         options = {"datasets": dataset, "methods": ",".join(methods), "seeds": 1, "out": out}
         options |= {"set": f"epochs={steps}", "device": device}
         flags = [f"--{name}={value}" for name, value in options.items()]
-        run_module(["gaelib", "reproduce", "lrgae/node_classification", *flags], keep_memory=False)
+        run_python(["-m", "gaelib", "reproduce", "lrgae/node_classification", *flags])
         runs = results(Path(out) / "runs").itertuples()
         return {run.method: {"ms": run.step_ms, "precision": run.precision} for run in runs}
 
@@ -53,6 +51,7 @@ def time_beside_baseline(
     steps: int = 20,
     baseline_steps: int = 5,
     device: str = "cpu",
+    earlier: str = "",
     **settings: Any,
 ) -> pd.DataFrame:
     """Milliseconds for gaelib and for the baseline, at the released settings.
@@ -63,7 +62,10 @@ def time_beside_baseline(
       baseline then;
     - "run": a whole `benchmark` run with its evaluation, beside the baseline's training alone or,
       on a collection of graphs, its training and its SVM;
-    - "memory": as "fit", with no baseline and a process for each method.
+    - "costly": as "fit", with the share of products in a step, and the step of the gaelib in the
+      folder `earlier`, if one is given;
+    - "step": as "fit", with no baseline;
+    - "memory": as "step", with a process for each method.
     """
     if timed == "run":
         steps = baseline_steps = 0
@@ -79,9 +81,9 @@ def time_beside_baseline(
         if timed == "command":
             ours = _command_line(dataset, group, steps, device)
         else:
-            ours = _worker(side="gaelib", steps=steps, **job)
+            ours = _worker(side="gaelib", steps=steps, profiled=timed == "costly", **job)
         theirs = {}
-        if timed != "memory":
+        if timed not in ("step", "memory"):
             theirs = _worker(timed == "command", side="baseline", steps=baseline_steps, **job)
         for method in group:
             machine = dict(theirs.get(method, {}))
@@ -89,6 +91,8 @@ def time_beside_baseline(
                 f"baseline_{key}": machine.pop(key, None) for key in ("ms", "peak_memory_mb")
             }
             cell = {"timed": timed, "dataset": dataset, "method": method, "steps": steps}
+            if earlier and timed == "costly":
+                cell |= _last_json(["-c", _EARLIER, dataset, method, str(steps)], checkout=earlier)
             rows.append(cell | machine | ours[method] | baseline)
     return pd.DataFrame(rows)
 
@@ -96,7 +100,7 @@ def time_beside_baseline(
 def save_timings(timings: pd.DataFrame, out: Path, kind: str = "speed") -> None:
     """`kind` is "speed" for timings beside the baseline, or "scale"."""
     for _, row in timings.iterrows():
-        name = "-".join(str(row[key]) for key in KEYS[kind] if key in row)
+        name = "-".join(str(row[key]) for key in KEYS[kind] if pd.notna(row.get(key)))
         write_text(out / kind / f"{name}.json", row.to_json(indent=1) + "\n")
 
 

@@ -15,9 +15,11 @@ from gaelib.embedder import Embedder
 from gaelib.experiments.benchmark import benchmark
 from gaelib.experiments.machine import describe_machine, reset_peak_memory
 from gaelib.methods.recipe import method_class
+from gaelib.nn.targets import whitened_pca
 from gaelib.runtime import choose_device, uses_bfloat16
 from gaelib.tasks import usual_task
-from gaelib_benchmarks import plain_pyg, plain_tasks
+from gaelib_benchmarks import plain_costly, plain_pyg, plain_tasks
+from gaelib_benchmarks.arithmetic import share_of_products
 from gaelib_benchmarks.plain_colagae import ColaGAE
 
 
@@ -28,8 +30,15 @@ def _baseline(method: str, graph: Any, recipe: Any, device: torch.device) -> lis
         return []
     if kind == TYPED:
         return plain_pyg.step_seconds(plain_tasks.TypedMaskGAE(graph), graph, epochs, device)
-    make = partial(ColaGAE, settings=recipe) if method == "colagae" else plain_pyg.METHODS[method]
-    model = make(graph.num_features)
+    others: dict[str, Any] = {
+        "colagae": partial(ColaGAE, settings=recipe),
+        "s2gae": plain_costly.S2GAE,
+        "bgrl": plain_costly.BGRL,
+        "gigamae": lambda features: plain_costly.GiGaMAE(
+            features, graph.num_nodes, whitened_pca(graph.x, recipe.pca_share).shape[1]
+        ),
+    }
+    model = (plain_pyg.METHODS | others)[method](graph.num_features)
     return plain_pyg.step_seconds(model, graph.sort(), epochs, device)
 
 
@@ -52,7 +61,10 @@ def measure(method: str, graph: Any, job: dict[str, Any]) -> dict[str, Any]:
     # The first step also sorts the graph and warms up, on both sides.
     elapsed = statistics.median(seconds[1:]) if job["steps"] else time.perf_counter() - start
     precision = "bfloat16" if uses_bfloat16(recipe.precision, device) else "float32"
-    return {"ms": round(1000 * elapsed, 2), "precision": precision, **describe_machine(device, {})}
+    found = {"ms": round(1000 * elapsed, 2), "precision": precision, **describe_machine(device, {})}
+    if job.get("profiled"):
+        found["products"] = round(share_of_products(model, graph), 3)
+    return found
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from gaelib.allocator import keep_freed_memory
+from gaelib.allocator import tune_process
 from gaelib.cli import data, fill, links, own_graph, reproduce, tune
 
 app = typer.Typer(
@@ -23,7 +23,7 @@ app.add_typer(data.app, name="data")
 
 
 def main() -> None:
-    keep_freed_memory()
+    tune_process()
     sys.path.append("")  # so that module:Class finds a module in the current folder
     try:
         app(prog_name="gaelib")

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -9,9 +10,9 @@ import pandas as pd
 
 from gaelib.experiments import records
 from gaelib.experiments.grid import Dataset, Request, resolve_grid, resolve_seeds
-from gaelib.experiments.plan import Plan
+from gaelib.experiments.plan import Job, Plan
 from gaelib.experiments.records import Record
-from gaelib.experiments.workers import Failure, Workers
+from gaelib.experiments.workers import Failure, Outcome, Workers
 from gaelib.files import check_destination
 from gaelib.progress import progress
 
@@ -62,25 +63,34 @@ def run_grid(
     if folder:  # a store that cannot be written should fail before any training
         check_destination(folder / "record.json")
         folder.mkdir(parents=True, exist_ok=True)
-    plan, failures = Plan(seeds, None if force else folder), []
-    for dataset, requests in grid:
-        try:
-            data = workers.load(dataset)
-        except OSError as error:
-            if len(grid) == 1:
-                raise
-            failures.append((f"all on {dataset.name}", Failure.of(error)))
-        else:
-            plan.add(dataset, requests, data)
+    done: list[Record] = []
+    failures: list[tuple[str, Failure]] = []
 
-    if folder:
-        records.mark_latest(plan.done, folder)
+    def outcomes(part: list[tuple[Dataset, list[Request]]]) -> Iterable[tuple[Job, Outcome]]:
+        plan = Plan(seeds, None if force else folder)
+        for dataset, requests in part:
+            try:
+                data = workers.load(dataset)
+            except OSError as error:
+                if len(grid) == 1:
+                    raise
+                failures.append((f"all on {dataset.name}", Failure.of(error)))
+            else:
+                plan.add(dataset, requests, data)
+        if folder:
+            records.mark_latest(plan.done, folder)
+        done.extend(plan.done)
+        label = f"runs on {part[0][0].name}" if len(part) < len(grid) else "runs"
+        return progress(workers.run(plan.jobs), label, len(plan.jobs))
+
+    # In this process, a data set's runs are made while it is still loaded.
+    parts = [grid] if workers.scheduler or workers.jobs > 1 else [[entry] for entry in grid]
     unsaved: list[Record] = []
-    for job, outcome in progress(workers.run(plan.jobs), "runs", len(plan.jobs)):
+    for job, outcome in chain.from_iterable(map(outcomes, parts)):
         if isinstance(outcome, Failure):
             failures.append((str(job), outcome))
             continue
-        plan.done += outcome
+        done += outcome
         unsaved += [record for record in outcome if _save(record, folder)]
     for record in unsaved:  # a full disk may have room by now
         if failure := _save(record, folder):
@@ -89,10 +99,10 @@ def run_grid(
     # Runs finish in any order, and the table should not show which.
     names = [dataset.name for dataset, _ in grid]
     pairs = [(request.method, request.task) for request in grid[0][1]]
-    plan.done.sort(
+    done.sort(
         key=lambda r: (names.index(r.dataset), seeds.index(r.seed), pairs.index((r.method, r.task)))
     )
-    runs = records.as_frame(plan.done)
+    runs = records.as_frame(done)
     if failures:
         causes = [f"{where}: {failure.cause}" for where, failure in failures]
         error_with_runs = GridError(causes, runs)

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
+from itertools import groupby
 from multiprocessing.connection import wait
 from typing import Any
 
@@ -15,7 +16,7 @@ import cloudpickle
 import torch
 from joblib.externals.loky.backend import get_context
 
-from gaelib.allocator import keep_freed_memory
+from gaelib.allocator import run_tuned
 from gaelib.data.clean import graph_fingerprint
 from gaelib.experiments.code_hash import code_hash
 from gaelib.experiments.grid import Dataset
@@ -71,7 +72,9 @@ class Workers:
             return self._on_cluster(jobs)
         if (count := min(self.jobs, len(jobs))) <= 1:
             return self._here(jobs)
-        waiting = iter(jobs)
+        # The longest first, so that no process is left to finish a long one alone.
+        by_dataset = (list(group) for _, group in groupby(jobs, lambda job: job.dataset))
+        waiting = (job for group in by_dataset for job in sorted(group, key=lambda job: -job.work))
         return replace(self, jobs=count).in_processes(lambda: next(waiting, None))
 
     def _here(self, jobs: Iterable[Job]) -> Iterator[tuple[Job, Outcome]]:
@@ -149,7 +152,8 @@ class _Lane:
                 f"{name}_NUM_THREADS": str(self.threads) for name in ("OMP", "MKL", "OPENBLAS")
             }
             self.pipe, far_end = context.Pipe()
-            self.process = context.Process(target=_serve, args=(far_end, self.device), env=limits)
+            order = f"{__name__}:_serve", far_end, self.device
+            self.process = context.Process(target=run_tuned, args=order, env=limits)
             self.process.start()
             far_end.close()
         self.job, self.retry = job, retry
@@ -181,7 +185,6 @@ class _Lane:
 
 
 def _serve(pipe: Any, device: str) -> None:
-    keep_freed_memory()
     with suppress(EOFError, OSError, KeyboardInterrupt):  # the parent has gone, or is stopping
         while True:
             order = pipe.recv()

@@ -14,8 +14,7 @@ from gaelib.nn.features import index_rows
 from gaelib.nn.graph import Graph
 from gaelib.nn.linear import Linear
 from gaelib.nn.losses import uniformity
-from gaelib.nn.masking import choose_nodes
-from gaelib.nn.pattern import positions
+from gaelib.nn.masking import Masked, choose_nodes
 from gaelib.nn.random import choose
 from gaelib.nn.tokens import Blended
 
@@ -57,7 +56,7 @@ class AugMAE(GraphMAE):
         )
         return [Objective(self.generator_loss, optimizer), Objective(self.loss, self.adam(rest))]
 
-    def draw_mask(self, graph: Graph) -> tuple[Tensor, Tensor, Tensor]:
+    def draw_mask(self, graph: Graph) -> tuple[Masked, Tensor, Tensor]:
         """The mask; the generator's 0/1 choice; and the nodes on which that choice counts."""
         s, nodes = self.settings, graph.num_nodes
         rise = self.progress**s.adversarial_power * (s.adversarial_end - s.adversarial_start)
@@ -66,14 +65,14 @@ class AugMAE(GraphMAE):
         choice = F.gumbel_softmax(logits.to(self.token.dtype), hard=True)[:, 1]
         counts = choose(nodes, round(weight * nodes), graph.device)
         masked = choose_nodes(graph, s.mask_rate * (1 - weight)) | (counts & (choice > 0.5))
-        return masked, choice, counts
+        return Masked.of(masked), choice, counts
 
     def generator_loss(self, graph: Graph) -> Tensor:
         masked, choice, counts = self.draw_mask(graph)
         tokened, sources = self.substitutes(masked)
-        share = tokened + (choice - choice.detach()) * counts
+        share = tokened.mask + (choice - choice.detach()) * counts
         hidden = graph.with_x(Blended(index_rows(graph.x, sources), share, self.token))
-        z = self.encoder(hidden, rows=positions(~masked))[-1]
+        z = self.encoder(hidden, rows=masked.others)[-1]
         penalty = self.settings.share_penalty / torch.sin(math.pi * choice.mean()).clamp(min=1e-3)
         return penalty - self.rebuild(graph, masked, self.remask(masked, z))
 
@@ -82,9 +81,7 @@ class AugMAE(GraphMAE):
         with torch.no_grad():
             masked = self.draw_mask(graph)[0]
         z = self.encoder(self.hide(graph, masked))[-1]
-        error = self.rebuild(
-            graph, masked, self.remask(masked, z.index_select(0, positions(~masked)))
-        )
+        error = self.rebuild(graph, masked, self.remask(masked, index_rows(z, masked.others)))
         if not s.uniformity:
             return error
         return error + s.uniformity * uniformity(

@@ -11,11 +11,10 @@ from gaelib.methods.node_frame import Exponent
 from gaelib.methods.settings import Dropout, Settings, Share
 from gaelib.nn.conv import GAT
 from gaelib.nn.feature_loss import ConvFeatureDecoder, feature_loss
-from gaelib.nn.features import index_rows
+from gaelib.nn.features import Features, index_rows
 from gaelib.nn.graph import Graph
 from gaelib.nn.linear import Linear
-from gaelib.nn.masking import choose_nodes
-from gaelib.nn.pattern import positions
+from gaelib.nn.masking import Masked
 from gaelib.nn.tokens import Tokenized
 
 
@@ -48,33 +47,33 @@ class GraphMAE(Method):
     def lr_factor(self) -> float | None:
         return cosine_fall(self.progress) if self.settings.cosine_lr else None
 
-    def substitutes(self, masked: Tensor) -> tuple[Tensor, Tensor]:
-        """Marks the masked nodes that get the token, and lists whose features each node shows."""
-        sources, tokened = torch.arange(len(masked), device=masked.device), masked
-        if self.settings.replace:
-            nodes = positions(masked)
-            order = torch.randperm(len(nodes), device=nodes.device)
-            replaced = nodes[order[: int(self.settings.replace * len(nodes))]]
-            sources[replaced] = torch.randint_like(replaced, len(masked))
-            tokened = masked.index_fill(0, replaced, False)
-        return tokened, sources
+    def substitutes(self, masked: Masked) -> tuple[Masked, Tensor]:
+        """The masked nodes that get the token, and whose features each node shows."""
+        sources = torch.arange(len(masked.mask), device=masked.mask.device)
+        if not self.settings.replace:
+            return masked, sources
+        order = torch.randperm(len(masked.nodes), device=sources.device)
+        replaced = masked.nodes[order[: int(self.settings.replace * len(order))]]
+        sources[replaced] = torch.randint_like(replaced, len(sources))
+        tokened = masked.mask.index_fill(0, replaced, False)
+        return Masked.of(tokened, len(order) - len(replaced)), sources
 
-    def hide(self, graph: Graph, masked: Tensor) -> Graph:
+    def hide(self, graph: Graph, masked: Masked) -> Graph:
         tokened, sources = self.substitutes(masked)
-        shown = index_rows(graph.x, sources[~tokened])
-        return graph.with_x(Tokenized.at(tokened, shown, self.token))
+        shown = index_rows(graph.x, sources[tokened.others])
+        return graph.with_x(Tokenized.at(tokened.mask, shown, self.token))
 
-    def rebuild(self, graph: Graph, masked: Tensor, codes: Tokenized) -> Tensor:
+    def rebuild(self, graph: Graph, masked: Masked, codes: Tokenized) -> Tensor:
         """The error of the masked nodes' features, decoded from `codes`."""
-        rows = positions(masked)
-        rebuilt = self.decoder(codes, graph, rows)
-        return feature_loss(rebuilt, index_rows(graph.x, rows), "sce", self.settings.gamma)
+        rebuilt = self.decoder(codes, graph, masked.nodes)
+        return feature_loss(rebuilt, index_rows(graph.x, masked.nodes), "sce", self.settings.gamma)
 
-    def remask(self, masked: Tensor, visible_z: Tensor) -> Tokenized:
-        return Tokenized.at(masked, self.neck(visible_z), visible_z.new_zeros(visible_z.shape[1]))
+    def remask(self, masked: Masked, visible_z: Features) -> Tokenized:
+        codes = self.neck(visible_z)
+        return Tokenized.at(masked.mask, codes, codes.new_zeros(codes.shape[1]))
 
     def loss(self, graph: Graph) -> Tensor:
-        masked = choose_nodes(graph, self.settings.mask_rate)
+        masked = Masked.draw(graph, self.settings.mask_rate)
         # The masked nodes' codes are about to be zeroed, so the last layer leaves them out.
-        z = self.encoder(self.hide(graph, masked), rows=positions(~masked))[-1]
+        z = self.encoder(self.hide(graph, masked), rows=masked.others)[-1]
         return self.rebuild(graph, masked, self.remask(masked, z))

@@ -10,10 +10,10 @@ from gaelib.methods.graphmae import GraphMAE, GraphMAESettings
 from gaelib.methods.settings import Share
 from gaelib.nn.activations import PReLU
 from gaelib.nn.feature_loss import feature_loss
+from gaelib.nn.features import index_rows
 from gaelib.nn.graph import Graph
 from gaelib.nn.linear import Linear
-from gaelib.nn.masking import choose_nodes
-from gaelib.nn.pattern import positions
+from gaelib.nn.masking import Masked
 from gaelib.nn.teacher import follow, frozen_copy
 from gaelib.nn.tokens import Tokenized
 
@@ -55,18 +55,18 @@ class GraphMAE2(GraphMAE):
         s = self.settings
         with torch.no_grad():
             target = self.teacher_projector(self.teacher(graph)[-1])
-        masked = choose_nodes(graph, s.mask_rate)
+        masked = Masked.draw(graph, s.mask_rate)
         z = self.encoder(self.hide(graph, masked))[-1]
         guess = self.predictor(self.projector(z))
         loss = s.latent_weight * feature_loss(guess, target, "sce", gamma=1)
         if s.remask == "fixed":
-            visible = z.index_select(0, positions(~masked))
+            visible = index_rows(z, masked.others)
             return loss + self.rebuild(graph, masked, self.remask(masked, visible))
         codes = self.neck(z)
         for _ in range(s.decodings):
-            hidden = choose_nodes(graph, s.remask_rate)
-            shown = codes.index_select(0, positions(~hidden))
-            loss = loss + self.rebuild(graph, masked, Tokenized.at(hidden, shown, self.code_token))
+            hidden = Masked.draw(graph, s.remask_rate)
+            shown = Tokenized.at(hidden.mask, index_rows(codes, hidden.others), self.code_token)
+            loss = loss + self.rebuild(graph, masked, shown)
         return loss
 
     def after_step(self) -> None:

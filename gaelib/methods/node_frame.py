@@ -12,8 +12,7 @@ from gaelib.nn.feature_loss import ConvFeatureDecoder, Decoded, MLPFeatureDecode
 from gaelib.nn.features import Features, index_rows, zero_rows
 from gaelib.nn.graph import Graph
 from gaelib.nn.losses import LOSSES, ROW_LOSSES, SCORE_LOSSES
-from gaelib.nn.masking import choose_nodes
-from gaelib.nn.pattern import positions
+from gaelib.nn.masking import Masked
 
 Exponent = Annotated[float, Field(ge=1)]
 
@@ -62,10 +61,10 @@ class NodeFrame(Method):
     def loss(self, graph: Graph) -> Tensor:
         s, left, right, rows = self.settings, graph, graph, None
         if s.mask_rate:
-            masked = choose_nodes(graph, s.mask_rate)
-            left = graph.with_x(zero_rows(graph.x, masked))
-            right = left if s.views == "AA" else graph.with_x(zero_rows(graph.x, ~masked))
-            rows = positions(~masked if s.views == "AA" else masked)
+            mask, masked, others = Masked.draw(graph, s.mask_rate)
+            left = graph.with_x(zero_rows(graph.x, mask))
+            right = left if s.views == "AA" else graph.with_x(zero_rows(graph.x, ~mask))
+            rows = others if s.views == "AA" else masked
         sides = (self.side(view, depth, rows) for view, depth in zip((left, right), s.depths))
         return feature_loss(next(sides), next(sides), s.loss, s.gamma)
 

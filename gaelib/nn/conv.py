@@ -15,10 +15,15 @@ from gaelib.names import Registry
 from gaelib.nn.activations import PReLU
 from gaelib.nn.attention import attend, with_heads
 from gaelib.nn.features import Features, dense, dropout, index_rows
-from gaelib.nn.graph import Edges
+from gaelib.nn.graph import Edges, Graph
 from gaelib.nn.linear import Linear, glorot, matmul
 from gaelib.nn.precision import mixed_precision
 from gaelib.nn.sparse import Sparse
+
+
+def computes_rows_alone(graph: Graph) -> bool:
+    """A GPU computes every row, since it would wait to learn how many edges a few rows have."""
+    return graph.device.type == "cpu"
 
 
 def _rows(matrix: Sparse, rows: Tensor | None) -> Sparse:

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from gaelib.nn.activations import ELU, PReLU
-from gaelib.nn.conv import make_conv
+from gaelib.nn.conv import computes_rows_alone, make_conv
 from gaelib.nn.features import Features, dense, dropout, index_rows
 from gaelib.nn.graph import Graph
 from gaelib.nn.subgraphs import blocks
@@ -66,7 +66,7 @@ class Encoder(nn.Module):
         if rows is None and self._suits_blocks(index, graph):
             out = torch.empty(graph.num_nodes, self.widths[index + 1], device=graph.device)
             return self._layer_in_blocks(index, x, graph, out)
-        if self.rowwise:
+        if self.rowwise and computes_rows_alone(graph):
             return self.finishes[index](self.convs[index](x, graph.edges, rows))
         return dense(index_rows(self.finishes[index](self.convs[index](x, graph.edges)), rows))
 

@@ -11,7 +11,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from gaelib.nn.conv import GCN, make_conv, mix_and_map
+from gaelib.nn.conv import GCN, computes_rows_alone, make_conv, mix_and_map
 from gaelib.nn.features import Features, dense, dropout, index_rows
 from gaelib.nn.graph import Graph
 from gaelib.nn.linear import MLP, matmul
@@ -135,12 +135,15 @@ class ConvFeatureDecoder(nn.Module):
         self, codes: Features, graph: Graph, rows: Tensor | None = None
     ) -> Decoded | Tensor:
         codes, conv = dropout(codes, self.dropout, self.training), self.conv
+        early, late = (rows, None) if computes_rows_alone(graph) else (None, rows)
         if not isinstance(conv, GCN):
-            return conv(codes, graph.edges, rows)
-        mixing = conv.mixing(codes, graph.edges, rows)
+            return dense(index_rows(conv(codes, graph.edges, early), late))
+        mixing = conv.mixing(codes, graph.edges, early)
         if isinstance(codes, Tokenized):
             mixing, codes = codes.folded_into(mixing), codes.distinct_rows()
-        return Decoded(mixing, dense(codes), conv.weight, conv.bias)
+        if late is None:
+            return Decoded(mixing, dense(codes), conv.weight, conv.bias)
+        return Decoded(None, (mixing @ dense(codes))[late], conv.weight, conv.bias)
 
 
 class MLPFeatureDecoder(MLP):

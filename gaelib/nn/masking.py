@@ -1,6 +1,7 @@
 """Edge masks. Each takes `(graph, rate, steps)` and marks the directed edges to hide."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import torch
 from torch import Tensor
@@ -40,8 +41,28 @@ def mask_nodes(graph: Graph, rate: float, steps: int = 3) -> Tensor:
 
 def choose_nodes(graph: Graph, rate: float) -> Tensor:
     """Marks round(rate · N) random nodes, but at least one, and never all."""
-    count = min(max(1, round(rate * graph.num_nodes)), graph.num_nodes - 1)
-    return choose(graph.num_nodes, count, graph.device)
+    return choose(graph.num_nodes, _count(graph, rate), graph.device)
+
+
+def _count(graph: Graph, rate: float) -> int:
+    return min(max(1, round(rate * graph.num_nodes)), graph.num_nodes - 1)
+
+
+class Masked(NamedTuple):
+    """Some nodes, as a mask, as a list, and as the list of the others."""
+
+    mask: Tensor
+    nodes: Tensor
+    others: Tensor
+
+    @classmethod
+    def of(cls, mask: Tensor, count: int | None = None) -> "Masked":
+        rest = None if count is None else len(mask) - count
+        return cls(mask, positions(mask, count), positions(~mask, rest))
+
+    @classmethod
+    def draw(cls, graph: Graph, rate: float) -> "Masked":
+        return cls.of(choose_nodes(graph, rate), _count(graph, rate))
 
 
 MASKS: Registry[Callable[[Graph, float, int], Tensor]] = Registry(

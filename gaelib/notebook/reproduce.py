@@ -27,7 +27,10 @@ from gaelib.parameters import PROFILES, parse_list, parse_seeds
 from gaelib.progress import TERMINAL
 from gaelib.recipes import PRESETS
 
-QUIET = ["--IPKernelApp.log_level=CRITICAL"]
+KERNEL_OPTIONS = [
+    "--IPKernelApp.log_level=CRITICAL",
+    "--IPKernelApp.code_to_run=__import__('gaelib.allocator').allocator.tune_process()",
+]
 # A notebook with a profile gets all of these, so that values saved in it change nothing.
 BLANK = {"profile": "demo", "device": "auto", "jobs": 1, "force": False} | dict.fromkeys(
     ["datasets", "methods", "seeds", "preset", "settings", "scheduler"], ""
@@ -129,7 +132,7 @@ def dry_run(names: list[str], out: Path, **parameters: Any) -> str:
             if not any(live := ["live" in tags for tags in notebook.tags]):
                 continue
             if not kernel.has_kernel:
-                kernel.start_kernel(extra_arguments=QUIET)
+                kernel.start_kernel(extra_arguments=KERNEL_OPTIONS)
                 stack.callback(kernel.shutdown_kernel, now=True)
             reset = nbformat.v4.new_code_cell("%reset -f")
             notebook.node.cells = [reset, *notebook.node.cells[: live.index(True)]]
@@ -164,7 +167,7 @@ def _checked(parameters: dict[str, Any]) -> dict[str, Any]:
 def _execute(node: Any, parameters: dict[str, Any], **client: Any) -> tuple[Any, str]:
     """The notebook as far as it ran, or None if it was unsuited; and why it stopped, if it did."""
     logging.getLogger("papermill").setLevel(logging.CRITICAL)
-    quiet = {"progress_bar": False, "extra_arguments": QUIET}
+    quiet = {"progress_bar": False, "extra_arguments": KERNEL_OPTIONS}
     with TemporaryDirectory() as folder:
         executed, failure = Path(folder, "executed.ipynb"), ""
         try:
