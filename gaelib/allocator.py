@@ -45,3 +45,13 @@ def return_large_blocks() -> None:
     """
     if os.environ.get("MALLOC_MMAP_THRESHOLD_") == str(_THRESHOLD):
         ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, 1 << 25)
+
+
+def return_freed_memory() -> None:
+    """Hands back what reading a large table left with Arrow and with the C allocator."""
+    import pyarrow
+
+    gc.collect(0)
+    pyarrow.default_memory_pool().release_unused()
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)

@@ -21,7 +21,7 @@ IDS = ["007", "7", "1e3", "NA", "12345678901234567890", 'a, "b"', "Zoë"]
 def call(tmp_path, monkeypatch, capsys):
     """Runs a command in a scratch folder, and returns its error (or None) and its output."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(cli, "keep_freed_memory", lambda: None)
+    monkeypatch.setattr(cli, "tune_process", lambda: None)
     monkeypatch.setattr(sys, "path", [*sys.path])
 
     def call(command):

@@ -170,7 +170,7 @@ def test_the_default_for_vectors_gives_the_links_of_the_default_for_links(graph,
 def links(tmp_path, monkeypatch, capsys):
     """Runs `gaelib links` on a table, and returns what it wrote and what it said."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(cli, "keep_freed_memory", lambda: None)
+    monkeypatch.setattr(cli, "tune_process", lambda: None)
 
     def links(table, options):
         table.to_csv("edges.csv", index=False)

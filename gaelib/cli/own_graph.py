@@ -57,7 +57,7 @@ class Job(ReadingOptions):
 
     def prepare(self, task: str) -> tuple["Embedder", "Data"]:
         """The graph and a fitted model. Mistakes in the options show before the graph is read."""
-        from gaelib.allocator import return_large_blocks
+        from gaelib.allocator import return_freed_memory, return_large_blocks
         from gaelib.embedder import Embedder, saving
         from gaelib.embedder.defaults import choose
         from gaelib.methods import METHODS
@@ -86,6 +86,9 @@ class Job(ReadingOptions):
         if self.save:
             saving.check_folder(self.save.expanduser(), self.inputs)
         graph, seed, device = self.read(self.edges), self.seed or 0, self.device or "auto"
+        if not self.save:  # only a saved model needs to know how the columns were encoded
+            del graph.node_table
+        return_freed_memory()
         embedder = Embedder(method, preset=preset, task=task, seed=seed, device=device, **overrides)
         embedder.fit(graph)
         if self.save:

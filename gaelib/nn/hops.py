@@ -10,7 +10,8 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 
 from gaelib.nn.graph import Edges, Graph
-from gaelib.nn.sparse import Sparse
+from gaelib.nn.linear import matmul
+from gaelib.nn.sparse import Sparse, row_dots, scaled_rows
 from gaelib.nn.spectral import COLUMNS, ROWS, in_place, leading, principal_axes
 
 # Saved models depend on these four.
@@ -89,15 +90,17 @@ class Hops(nn.Module):
         degrees = _bumps(edges.degree.float().log1p(), 0, 11.5)
         weights = _bumps((edges.looped.row_sums() / (edges.degree + 1)).log(), -4, 4)
         yield "degrees", torch.cat([degrees, edges.mean @ degrees, weights], 1)
+        del degrees, weights
         if not len(self.basis):
             return
-        hop, lengths = graph.x @ self.basis - self.feature_centre, []
+        hop, lengths = (graph.x @ self.basis).sub_(self.feature_centre), []
         for step in range(HOPS + 1):
             hop = edges.mean @ hop if step else hop
-            lengths.append(hop.square().sum(1))
+            lengths.append(row_dots(hop, hop))
             # A mean of many neighbours is short, and says no less for that.
-            evened = (lengths[-1] / self.hop_squares[step] + 0.3).rsqrt().unsqueeze(1)
-            yield "content", hop if self.few else hop * evened
+            evened = (lengths[-1] / self.hop_squares[step] + 0.3).rsqrt()
+            yield "content", hop if self.few else scaled_rows(hop, evened)
+        del hop
         yield "lengths", torch.cat([_bumps((q + 1e-3).log(), -7, 3) for q in lengths[:3]], 1)
 
     def _places(self, nodes: Tensor, edges: Edges) -> Tensor:
@@ -116,7 +119,8 @@ class Hops(nn.Module):
 
         def whitened(rows: Tensor) -> Tensor:
             placed = rows.any(1, keepdim=True)
-            return F.normalize((F.normalize(rows) - self.place_centre) @ self.place_axes) * placed
+            centred = F.normalize(rows) - self.place_centre
+            return F.normalize(matmul(centred, self.place_axes)) * placed
 
         return in_place(whitened, z, ROWS)
 
@@ -214,7 +218,9 @@ def _bumps(values: Tensor, low: float, high: float) -> Tensor:
     """A soft one-hot code, from which a linear map can make any smooth function of the values."""
     places = (values.clamp(low, high) - low) * (BUMPS - 1) / (high - low)
     distances = places.unsqueeze(1) - torch.arange(BUMPS, device=values.device)
-    return (distances.square().clamp(max=40) / -2).exp()  # the cap avoids slow denormal numbers
+    return (
+        distances.square_().clamp_(max=40).div_(-2).exp_()
+    )  # the cap avoids slow denormal numbers
 
 
 def _length(rows: Tensor) -> float:

@@ -7,6 +7,8 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
+from gaelib.nn.linear import product
+
 SPARE_COLUMNS = 16
 ROWS, COLUMNS = 0, 1
 
@@ -36,12 +38,12 @@ def leading(
     for multiply in [True] * 5 + [False]:
         basis = in_place(power, basis, COLUMNS) if multiply else basis
         # Several times as fast as QR. The last round, with no product, repairs its rounding.
-        lengths, axes = _largest(basis.T @ basis, basis.shape[1])
+        lengths, axes = _largest(product(basis.T, basis), basis.shape[1])
         axes *= lengths.clamp(min=1e-10 * float(lengths[0]) + 1e-30).rsqrt()
-        in_place(partial(torch.matmul, other=axes), basis, ROWS)
-    small = torch.cat([basis.T @ times(block) for block in basis.split(64, COLUMNS)], COLUMNS)
+        in_place(partial(product, b=axes), basis, ROWS)
+    small = torch.cat([product(basis.T, times(part)) for part in basis.split(64, 1)], 1)
     values, axes = _largest(small, count)
-    return values, basis @ axes
+    return values, product(basis, axes)
 
 
 def principal_axes(rows: Tensor, count: int, power: float = 1.0) -> Tensor:

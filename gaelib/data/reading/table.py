@@ -139,11 +139,15 @@ class Column:
         bad = sum(np.isnan(to_number(c, ".")) and np.isnan(to_number(c, ",")) for c in cells)
         return bool(self.sample) and bad <= max(len(self.sample) / 10, len(self.sample) > 2)
 
-    @cached_property
+    @property
     def numbers(self) -> np.ndarray:
         """NaN stands where a cell is no number."""
         if self.cells.dtype.kind in "biuf":
             return self.cells.to_numpy(float, na_value=np.nan)
+        return self._parsed
+
+    @cached_property
+    def _parsed(self) -> np.ndarray:
         # Arrow's cast is quick, and right where the mark is plainly not for thousands.
         mark = next((m for m in ".," if self.mostly(_FRACTION.replace("M", m), 0)), None)
         for is_tidied in False, True:

@@ -17,6 +17,7 @@ from numba.extending import intrinsic, models, overload, register_model
 _REGISTER = {"AVX512": 16, "AVX2": 8}.get(torch.backends.cpu.get_cpu_capability(), 4)
 # One run of WIDE, or eight of NARROW, leave registers to spare.
 WIDE, NARROW = 8 * _REGISTER, 32 if _REGISTER == 16 else 8
+LINE = 16  # float32 values in a cache line
 
 _FLOAT, _INT = ir.FloatType(), ir.IntType(32)
 _ANY_ORDER = ["contract", "reassoc"]

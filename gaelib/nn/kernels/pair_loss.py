@@ -10,10 +10,8 @@ from typing import Any
 from numpy import ndarray
 
 from gaelib.nn.kernels.dense_products import TILE, multiply, tiles
-from gaelib.nn.kernels.lanes import NARROW, by_sign, load, prefetch, store, total, zeros
+from gaelib.nn.kernels.lanes import LINE, NARROW, by_sign, load, prefetch, store, total, zeros
 from gaelib.nn.kernels.launch import jitted
-
-_LINE = 16  # values in a cache line
 
 
 @jitted
@@ -79,7 +77,7 @@ def loss_and_gradients(
 
 @jitted
 def _ask_for(left: ndarray, right: ndarray, pairs: ndarray, pair: int, layers: int) -> None:
-    for k in range(0, layers * left.shape[1], _LINE):
+    for k in range(0, layers * left.shape[1], LINE):
         prefetch(left, layers * pairs[0, pair], k)
         prefetch(right, layers * pairs[1, pair], k)
 

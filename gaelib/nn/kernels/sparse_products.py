@@ -4,8 +4,11 @@ from typing import Any
 
 from numpy import ndarray
 
-from gaelib.nn.kernels.lanes import NARROW, WIDE, load, store, total, zeros
+from gaelib.nn.kernels.lanes import LINE, NARROW, WIDE, load, prefetch, store, total, zeros
 from gaelib.nn.kernels.launch import jitted
+
+# The rows of a matrix with more values than this are asked for some entries ahead.
+_BEYOND_CACHE, _AHEAD = 1 << 22, 24
 
 
 @jitted
@@ -31,6 +34,10 @@ def times(
     """out = matrix @ dense."""
     width = dense.shape[1]
     for i in rows_of(ptr, part, parts):
+        if dense.size > _BEYOND_CACHE and ptr[i + 1] - ptr[i] < 4 * _AHEAD:
+            for j in col[ptr[i] + _AHEAD : ptr[i + 1] + _AHEAD]:
+                for k in range(0, min(width, WIDE), LINE):
+                    prefetch(dense, j, k)
         for k in range(0, width - WIDE + 1, WIDE):
             store(out, i, k, _mixed(ptr[i], ptr[i + 1], col, value, dense, k, zeros(WIDE)))
         for k in range(width - width % WIDE, width, NARROW):
