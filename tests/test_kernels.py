@@ -30,7 +30,7 @@ from gaelib.nn.sparse import Sparse, entry_dots
 CPU = torch.device("cpu")
 quick = settings(max_examples=25, deadline=None, derandomize=True, database=None)
 sizes = st.integers(1, 150)
-widths = st.sampled_from([1, 7, 32, 33, 128, 170, 300])
+widths = st.sampled_from([1, 7, 32, 33, 64, 128, 230, 300])
 dtypes = st.sampled_from([torch.float32, torch.bfloat16])
 densities = st.sampled_from([0, 0.05, 0.5])
 threads = st.sampled_from([1, 2])

@@ -61,9 +61,8 @@ def test_hubs_cost_no_more_than_the_budget_and_counts_stay_symmetric(monkeypatch
     monkeypatch.setattr(paths, "PATHS", 0)
     network = nx.compose(nx.star_graph(999), nx.cycle_graph(1000))
     ones = known_of(network).adjacency
-    for table in map(
-        written_out, paths.Count(paths.Paths(ones), 0).tables(np.arange(1000), (2, 3))
-    ):
+    tables = paths.Count(paths.Paths(ones), 0).tables(np.arange(1000), (2, 3))
+    for table in map(written_out, tables):
         assert 0 < table.sum() <= paths.PATHS_PER_EDGE * ones.nnz
         assert np.array_equal(table, table.T)
 

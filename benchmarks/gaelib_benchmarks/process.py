@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
+import gaelib
 from gaelib import allocator
 
 # A process inherits its parent's peak memory, so a small one stands between.
@@ -37,6 +38,14 @@ def run_python(
         raise RuntimeError(f"A timing failed with status {done.returncode}: {done.stderr[-500:]}")
     *lines, figures = done.stdout.splitlines()
     return lines, json.loads(figures)
+
+
+def time_python(arguments: list[str], **options: Any) -> tuple[list[str], dict[str, Any]]:
+    """`run_python`, which is repeated if it had to compile a kernel."""
+    cache = Path(os.environ.get("NUMBA_CACHE_DIR") or Path(gaelib.__file__).parent)
+    before = set(cache.rglob("*.nbi"))
+    found = run_python(arguments, **options)
+    return found if set(cache.rglob("*.nbi")) <= before else run_python(arguments, **options)
 
 
 def version_of(checkout: str) -> str:

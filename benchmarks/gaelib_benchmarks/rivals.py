@@ -17,7 +17,7 @@ from torch_geometric.data import Data
 import gaelib
 from gaelib.data.catalogue import data_root
 from gaelib.embedder.held_out import HoldOut
-from gaelib_benchmarks.process import run_python
+from gaelib_benchmarks.process import time_python
 
 SPLITS = 3
 _OURS = """
@@ -84,7 +84,7 @@ def _both(
         ours = ["-c", _OURS, *command, file, f"--out={out}", "--device=cpu"]
         for tool, arguments, interpreter in (rival, theirs, python), ("gaelib", ours, ""):
             Path(out).unlink(missing_ok=True)
-            lines, figures = run_python(arguments, python=interpreter)
+            lines, figures = time_python(arguments, python=interpreter)
             working, version = lines[-1].split()
             figures |= {"working_seconds": round(float(working), 2), "version": version}
             rows.append({"method": tool, "score": round(score(pd.read_csv(out)), 2), **figures})

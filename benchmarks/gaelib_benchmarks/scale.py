@@ -15,7 +15,7 @@ from torch_geometric.data import Data
 import gaelib
 from gaelib.experiments.machine import describe_machine
 from gaelib.files import NOTEBOOKS
-from gaelib_benchmarks.process import run_python, version_of
+from gaelib_benchmarks.process import time_python, version_of
 
 FEATURES, CLASSES, SAME_CLASS = 128, 20, 0.8
 EDGES_PER_NODE = 5
@@ -72,7 +72,7 @@ def time_own_graph(timed: str, shape: str, nodes: int, checkout: str = "") -> di
             "python": ["-c", _PYTHON, *files],
             "tutorial": ["-m", "papermill", tutorial, f"{folder}/done.ipynb", "-y", given],
         }
-        figures = run_python(arguments[timed], checkout=checkout)[1]
+        figures = time_python(arguments[timed], checkout=checkout)[1]
     job = {"timed": timed, "shape": shape, "nodes": nodes, "version": version_of(checkout)}
     return describe_machine(torch.device("cpu"), {}) | job | figures
 
@@ -80,7 +80,7 @@ def time_own_graph(timed: str, shape: str, nodes: int, checkout: str = "") -> di
 def time_minibatches(nodes: int, edges: int) -> dict[str, Any]:
     """One epoch of `maskgae` in mini-batches and all embeddings, in a process of its own."""
     job = {"timed": "fit", "nodes": nodes, "edges": edges}
-    return job | json.loads(run_python(["-m", __name__, str(nodes), str(edges)])[0][-1])
+    return job | json.loads(time_python(["-m", __name__, str(nodes), str(edges)])[0][-1])
 
 
 def time_jobs(jobs: int, notebook: str, **options: Any) -> dict[str, Any]:
@@ -88,7 +88,8 @@ def time_jobs(jobs: int, notebook: str, **options: Any) -> dict[str, Any]:
     with TemporaryDirectory() as out:
         options |= {"jobs": jobs}
         flags = [f"--{name}={value}" for name, value in (options | {"out": out}).items()]
-        seconds = run_python(["-m", "gaelib", "reproduce", notebook, *flags])[1]["seconds"]
+        flags.append("--force")
+        seconds = time_python(["-m", "gaelib", "reproduce", notebook, *flags])[1]["seconds"]
         runs = gaelib.results(Path(out, "runs")).drop_duplicates(["method", "dataset", "seed"])
     working = round(runs["seconds"].sum(), 1)
     return {"timed": "jobs", "seconds": seconds, "working_seconds": working} | options

@@ -8,7 +8,7 @@ from scipy.stats import gmean
 from gaelib.data.catalogue import NAMES, SINGLE, kind_of_name
 from gaelib.display.figures import style
 from gaelib.display.table import Entry, Table, frame_table
-from gaelib.display.titles import method_title
+from gaelib.display.titles import listing, method_title
 from gaelib.methods import list_methods
 
 TIMED = {
@@ -16,6 +16,9 @@ TIMED = {
     "command": "a step under gaelib reproduce",
     "run": "a whole run",
 }
+# A method for each data set, with every kind of step: the cases that the goal for speed is set on.
+CASES = {"Cora": "maskgae", "CiteSeer": "gae", "PubMed": "maskgae", "Photo": "lrgae7"}
+CASES |= {"Computers": "maskgae", "CS": "lrgae7", "Physics": "maskgae"}
 
 
 def with_ratios(timings: pd.DataFrame) -> pd.DataFrame:
@@ -47,7 +50,7 @@ def ratio_table(timings: pd.DataFrame, timed: str) -> Table:
 
 
 def summary_table(timings: pd.DataFrame) -> Table:
-    timings = with_ratios(timings)
+    timings = with_ratios(timings).replace({"timed": {"costly": "fit"}})
     timings["graph"] = timings["dataset"].map(kind_of_name).str.removeprefix("a ")
     together = timings["method"].isin(["gae", "maskgae", "lrgae7"]) & (timings["timed"] != "run")
     together &= timings["dataset"].map(kind_of_name) == SINGLE
@@ -55,6 +58,25 @@ def summary_table(timings: pd.DataFrame) -> Table:
     ratios = timings.groupby(["device", "timed", "graph", "methods", "precision"])["ratio"]
     summary = ratios.agg(cells="size", speedup=gmean, lowest="min", highest="max").reset_index()
     return frame_table(summary, "The geometric mean of the speed-ups, and their range.")
+
+
+def seven_cases(timings: pd.DataFrame) -> str:
+    rows = with_ratios(timings).query("device == 'cpu' and timed == 'fit'")
+    ratios = rows[rows["dataset"].map(CASES) == rows["method"]]["ratio"]
+    named = listing([f"{method_title(method)} on {name}" for name, method in CASES.items()])
+    return (
+        f"The goal of 20 times, and nowhere under 8, is set on {named}. There the geometric mean "
+        f"is {gmean(ratios):.1f}, and the lowest {ratios.min():.1f}."
+    )
+
+
+def costly_table(timings: pd.DataFrame) -> Table:
+    rows = with_ratios(timings[timings["timed"] == "costly"])
+    shown = rows[["method", "dataset", "ms"]].assign(**{"times the baseline": rows["ratio"]})
+    for version in rows["earlier"].dropna().unique() if "earlier" in rows else ():
+        shown[f"times {version}"] = rows["earlier_ms"] / rows["ms"]
+    shown["products, %"] = 100 * rows["products"]
+    return frame_table(shown, "A step of Embedder.fit, and its speed-ups.")
 
 
 def ratio_figure(timings: pd.DataFrame) -> Figure:

@@ -10,7 +10,7 @@ import pandas as pd
 from gaelib.experiments.records import results
 from gaelib.files import REPORTS, write_text
 from gaelib.progress import progress
-from gaelib_benchmarks.process import run_python
+from gaelib_benchmarks.process import run_python, time_python
 
 KEYS = {
     "speed": ["timed", "device", "precision", "dataset", "method"],
@@ -26,12 +26,13 @@ print(json.dumps({"earlier_ms": round(1000 * seconds, 2), "earlier": gaelib.__ve
 """
 
 
-def _last_json(arguments: list[str], **options: Any) -> dict[str, Any]:
-    return json.loads(run_python(arguments, **options)[0][-1])
+def _last_json(arguments: list[str], whole: bool = False, **options: Any) -> dict[str, Any]:
+    return json.loads((time_python if whole else run_python)(arguments, **options)[0][-1])
 
 
 def _worker(keep_memory: bool = False, **job: Any) -> dict[str, dict[str, Any]]:
-    return _last_json(["-m", "gaelib_benchmarks.worker", json.dumps(job)], keep_memory=keep_memory)
+    arguments = ["-m", "gaelib_benchmarks.worker", json.dumps(job)]
+    return _last_json(arguments, whole=not job["steps"], keep_memory=keep_memory)
 
 
 def _command_line(dataset: str, methods: list[str], steps: int, device: str) -> dict[str, Any]:

@@ -119,7 +119,8 @@ class Pattern:
         """`matrix.T @ dense` where the result is so small that transposing does not pay."""
         (rows, cols), width = self.shape, dense.shape[1]
         full = len(value) > 0.15 * rows * cols
-        if cols >= rows or cols * width > CACHED_VALUES * (4 if full else 1) or not suits(dense):
+        most = min(CACHED_VALUES * (4 if full else 2), len(value) * width // 4)
+        if not (0 < cols * width <= most and suits(dense)):
             return None
         kernel = dense_products.csr_transposed_times if full else sparse_products.transposed_times
         sums = empty(self._threads(dense), cols, width).zero_()

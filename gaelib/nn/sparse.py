@@ -50,8 +50,8 @@ class Sparse:
 
     def transposed_times(self, dense: Tensor) -> Tensor:
         """`self.T @ dense`."""
-        traced = torch.is_grad_enabled()
-        quick = None if traced else self.pattern.transposed_times(self.value, dense)
+        plain = self.symmetric or torch.is_grad_enabled()
+        quick = None if plain else self.pattern.transposed_times(self.value, dense)
         return self.T @ dense if quick is None else quick
 
     def keep(self, mask: Tensor, symmetric: bool = False) -> "Sparse":

@@ -108,6 +108,17 @@ def _work(want: Want) -> int:
     return max(1, settings.epochs) * settings.width
 
 
+def hours_by_method() -> pd.Series:
+    """What ten seeds of every cell outside OGB would take on one core, the costliest first."""
+    known = (record for record in records.read_store(records.SHIPPED) if not record.variant)
+    costs, wants = Costs(HERE / "costs.csv", "cpu", known), wanted([], list(USUAL_SOURCES))
+    table = pd.DataFrame(
+        [(*want, costs.guess(want) / 360) for want, drawn in wants.items() if drawn],
+        columns=[*Want._fields, "hours"],
+    )
+    return table.groupby("method")["hours"].sum().sort_values(ascending=False)
+
+
 class Filling:
     """A queue of runs by stage and cost, which hands out jobs and takes their outcomes."""
 

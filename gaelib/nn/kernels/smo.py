@@ -3,6 +3,8 @@
 Its loops here are ones that the compiler can vectorise.
 """
 
+from typing import Any
+
 import numpy as np
 from numpy import ndarray
 
@@ -25,7 +27,7 @@ def solve(
 
 
 @jitted
-def _key(value: float, place: int) -> int:
+def _key(value: float, place: int) -> Any:
     """Orders by value and then by place, so that a plain maximum finds both."""
     bits = np.int64(np.float32(value).view(np.int32))
     return (bits ^ bits >> 31 & 0x7FFFFFFF) << 32 | place

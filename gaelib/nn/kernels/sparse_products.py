@@ -9,6 +9,7 @@ from gaelib.nn.kernels.launch import jitted
 
 # The rows of a matrix with more values than this are asked for some entries ahead.
 _BEYOND_CACHE, _AHEAD = 1 << 22, 24
+_HALF = WIDE // 2
 
 
 @jitted
@@ -40,7 +41,9 @@ def times(
                     prefetch(dense, j, k)
         for k in range(0, width - WIDE + 1, WIDE):
             store(out, i, k, _mixed(ptr[i], ptr[i + 1], col, value, dense, k, zeros(WIDE)))
-        for k in range(width - width % WIDE, width, NARROW):
+        for k in range(width - width % WIDE, width - _HALF + 1, _HALF):
+            store(out, i, k, _mixed(ptr[i], ptr[i + 1], col, value, dense, k, zeros(_HALF)))
+        for k in range(width - width % _HALF, width, NARROW):
             store(out, i, k, _mixed(ptr[i], ptr[i + 1], col, value, dense, k, zeros(NARROW)))
 
 
