@@ -164,3 +164,12 @@ def test_compare_pairs_seeds():
     assert (row.low, row.high) == pytest.approx((-0.484, 4.484), abs=1e-3)
     assert gaelib.compare(runs, "b", "a", confidence=0.8)["verdict"].item() == "worse"
     assert gaelib.compare(runs[runs["seed"] == 0], "a", "b")["low"].isna().all()
+
+
+def test_one_job_loads_each_data_set_once(monkeypatch):
+    loaded = []
+    monkeypatch.setattr(
+        "gaelib.experiments.grid.load", lambda name: loaded.append(name) or gaelib.load(name)
+    )
+    gaelib.benchmark("clustering", "raw", ["Karate", "Digits"], 2)
+    assert loaded == ["Karate", "Digits"]

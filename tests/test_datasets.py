@@ -7,7 +7,7 @@ from urllib.error import URLError
 import numpy as np
 import pytest
 from scipy.sparse import csr_array
-from torch_geometric.datasets import Amazon
+from torch_geometric.datasets import Amazon, TUDataset
 
 import gaelib
 from gaelib.data import datasets
@@ -113,3 +113,24 @@ def test_hgb_is_read_as_utf8_whatever_the_locale(root, monkeypatch):
 
     monkeypatch.setattr(builtins, "open", as_on_windows)
     assert gaelib.load("IMDB")["movie"].x.shape == (2, 2)
+
+
+def test_a_collection_is_read_as_pyg_reads_it(tmp_path, monkeypatch):
+    files = {
+        "A": "1, 2\n2, 1\n3, 4\n4, 3\n4, 5\n5, 4\n",
+        "graph_indicator": "1\n1\n2\n2\n2\n",
+        "graph_labels": "-1\n1\n",
+        "node_labels": "0\n2\n1\n1\n0\n",
+        "node_attributes": "0.1\n-2.5\n3\n1e-3\n 7.25\n",
+    }
+    for root in "ours", "theirs":
+        (raw := tmp_path / root / "TU" / "PROTEINS" / "raw").mkdir(parents=True)
+        for name, text in files.items():
+            (raw / f"PROTEINS_{name}.txt").write_text(text)
+    theirs = TUDataset(str(tmp_path / "theirs" / "TU"), "PROTEINS", use_node_attr=True)
+    monkeypatch.setenv("GAELIB_DATA", str(tmp_path / "ours"))
+    monkeypatch.setattr("torch_geometric.io.txt_array.parse_txt_array", None)
+    ours = gaelib.load("PROTEINS")
+    assert len(ours) == 2
+    for graph, expected in zip(ours, theirs):
+        assert all(graph[key].equal(expected[key]) for key in ("x", "edge_index", "y"))

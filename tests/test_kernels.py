@@ -18,6 +18,7 @@ from gaelib.nn.activations import ELU, PReLU
 from gaelib.nn.attention import attend
 from gaelib.nn.buffers import empty, reusing_buffers
 from gaelib.nn.decoders import CrossDecoder
+from gaelib.nn.dropped import dropout_before_product
 from gaelib.nn.features import dropout, index_rows
 from gaelib.nn.graph import Edges
 from gaelib.nn.inputs import compress
@@ -69,10 +70,11 @@ def test_sparse_product(rows, cols, width, density, dtype, count):
     with on(count):
         pattern = random_pattern(rows, cols, density)
         check(
-            lambda value, x: Sparse(pattern, value) @ x,
-            lambda value, x: Sparse(pattern, value).to_dense() @ x,
+            lambda value, x, bias: Sparse(pattern, value).times(x, bias),
+            lambda value, x, bias: Sparse(pattern, value).to_dense() @ x + bias,
             torch.randn(len(pattern.col)),
             torch.randn(cols, width, dtype=dtype),
+            torch.randn(width),
         )
 
 
@@ -125,6 +127,23 @@ def test_dropout_and_choosing_rows(rows, width, dtype, count):
         x, chosen = torch.randn(rows, width, dtype=dtype), torch.randint(rows, (50,))
         check(dropped, dropped, x)
         check(lambda x: index_rows(x, chosen), lambda x: x[chosen], x)
+
+
+@quick
+@given(sizes, widths, widths, threads)
+@example(40, 700, 600, 2)
+def test_dropout_inside_a_product(rows, inner, width, count):
+    def dropped_and_mapped(x, weight):
+        torch.manual_seed(1)
+        return matmul(dropout_before_product(x, 0.8, True), weight)
+
+    with on(count):
+        check(
+            dropped_and_mapped,
+            dropped_and_mapped,
+            torch.randn(rows, inner),
+            torch.randn(inner, width),
+        )
 
 
 @pytest.mark.parametrize("count", [0, 5, 4096, 10_001])

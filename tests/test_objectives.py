@@ -5,10 +5,10 @@ import pytest
 import torch
 import torch.nn.functional as F
 from graphs import assert_same, communities, view
-from torch_geometric.utils import to_dense_adj
+from torch_geometric.utils import softmax, to_dense_adj
 
 import gaelib
-from gaelib.methods import gca
+from gaelib.methods import bandana, gca
 from gaelib.methods.mvgrl import Diffusion
 from gaelib.methods.recipe import method_class
 from gaelib.nn.all_pairs import balanced_bce, cosine_losses
@@ -357,3 +357,21 @@ def test_a_silhouette_tells_clear_classes_from_noise(graph):
     assert (scores() < 5).all()
     graph.x = F.one_hot(graph.y) + 0.02 * graph.x
     assert (scores() > 70).all()
+
+
+def test_bandana_equals_its_formula(monkeypatch):
+    method, seen = build("bandana", decoder_dropout=0, temperature=0.5), SEEN
+    source, target = edges = seen.edge_index
+    others, noise = torch.randint(N, edges.shape), torch.randn(2, len(source))
+    draws = iter(noise)
+    monkeypatch.setattr(bandana, "random_pairs", lambda *_: others)
+    monkeypatch.setattr(torch, "randn_like", lambda _: next(draws))
+    z, plain = X, 0
+    for conv, finish, drawn in zip(method.encoder.convs, method.encoder.finishes, noise):
+        bandwidth = softmax(drawn / 0.5, target)
+        a = EYE.index_put((target, source), bandwidth)
+        scale = a.sum(1).rsqrt()
+        z = finish(scale[:, None] * a * scale @ z @ conv.weight + conv.bias)
+        linked, other = (method.decoder(z[u], z[v]).sigmoid() for u, v in (edges, others))
+        plain -= ((bandwidth * linked.log()).mean() + (1 - other).log().mean()) / 2
+    assert_same(method.loss(seen), plain, list(method.parameters()))

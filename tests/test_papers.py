@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 from frames import runs, texts
 
-from gaelib_papers import Claim, PaperTable, gaps, overview
+from gaelib_papers import Claim, PaperTable, findings, gaps, overview
 from gaelib_papers.claims import claims_summary, claims_table
 from gaelib_papers.tables import tally
 
@@ -122,3 +122,19 @@ def test_our_best_method_is_chosen_on_the_validation_scores_of_shared_seeds():
     best = overview.best_against_best(frame)
     assert best.data[["method", "seeds", "ours"]].values.tolist() == [["MaskGAE", 4, 70]]
     assert "0 of the 1" in best.caption
+
+
+def test_the_findings_are_those_of_their_tables():
+    rows = [("gae", "Cora", 80, 81, 3), ("gae", "CS", 90, 94.4, 3), ("s2gae", "CS", 50, 99, 2)]
+    cells = pd.DataFrame(rows, columns=["method", "dataset", "value", "optimistic", "n"])
+    cells = cells.assign(
+        table="lrGAE 9", task="clustering", metric="nmi", preset="paper", authors=True
+    )
+    text, table = findings.choosing_on_test(cells)
+    assert "+2.7 in clustering" in text and "4.4 points" in text
+    assert table.data["cells"].tolist() == [2]
+    floors = cells.assign(method="raw", value=[85, 70, 70], variant="", source="ours", current=True)
+    text, table = findings.over_floors(
+        cells, floors.merge(pd.DataFrame({"seed": range(3)}), "cross")
+    )
+    assert text.startswith("1 of 2 ") and table.data["median"].tolist() == [7.5]

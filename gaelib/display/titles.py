@@ -8,7 +8,7 @@ from gaelib.experiments.compare import COLUMN, short_name
 
 _PUBLISHED = (
     "MLP GCN GAT RGCN HAN HGT SHGN DGI GMI GRACE GCA MVGRL BGRL SUGRL VGAE ARGA ARVGA MGAE GAE_f "
-    "GraphMAE GraphMAE2 GiGaMAE GAE S2GAE MaskGAE colaGAE"
+    "GraphMAE GraphMAE2 GiGaMAE GAE S2GAE MaskGAE colaGAE Bandana"
 )
 _METHODS = {name.lower(): name for name in _PUBLISHED.split()} | {
     "raw": "Raw features",

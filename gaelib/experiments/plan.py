@@ -29,12 +29,6 @@ class Job:
     cells: list[Cell]
     seed: int
 
-    @property
-    def work(self) -> int:
-        """A rough guide to its time, beside other jobs on the same data."""
-        settings = self.cells[0].recipe.settings
-        return settings.epochs * (getattr(settings, "width", None) or 1)
-
     def __str__(self) -> str:
         recipe = self.cells[0].recipe
         variant = f" ({recipe.variant})" if recipe.variant else ""

@@ -7,8 +7,8 @@ import traceback
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cache, lru_cache
-from itertools import groupby
+from functools import cache, lru_cache, partial
+from itertools import chain, groupby
 from multiprocessing.connection import wait
 from typing import Any
 
@@ -73,8 +73,9 @@ class Workers:
         if (count := min(self.jobs, len(jobs))) <= 1:
             return self._here(jobs)
         # The longest first, so that no process is left to finish a long one alone.
-        by_dataset = (list(group) for _, group in groupby(jobs, lambda job: job.dataset))
-        waiting = (job for group in by_dataset for job in sorted(group, key=lambda job: -job.work))
+        groups = (group for _, group in groupby(jobs, lambda job: job.dataset))
+        longest_first = partial(sorted, key=lambda job: -job.cells[0].recipe.work)
+        waiting = chain.from_iterable(map(longest_first, groups))
         return replace(self, jobs=count).in_processes(lambda: next(waiting, None))
 
     def _here(self, jobs: Iterable[Job]) -> Iterator[tuple[Job, Outcome]]:

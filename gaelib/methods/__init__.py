@@ -3,6 +3,7 @@
 from gaelib.methods import (
     arga,
     augmae,
+    bandana,
     bgrl,
     cca_ssg,
     colagae,
@@ -89,6 +90,7 @@ METHODS: Registry[type[Method]] = Registry(
         # The rows of the paper's Table 4. Each has a section of its own in the recipe.
         **{f"colagae[{first}]": colagae.ColaGAE for first in ("mlp", "gcn", "gat", "sage")},
         "colagae[grace]": colagae.ColaGRACE,
+        "bandana": bandana.Bandana,
         "refined_gae": refined_gae.RefinedGAE,
         "hopgae": hopgae.HopGAE,
         "pathgae": pathgae.PathGAE,

@@ -22,6 +22,11 @@ class Recipe:
     settings: Settings
     trains_as: str = "node_classification"
 
+    @property
+    def work(self) -> int:
+        """A rough guide to its time, beside other recipes on the same data."""
+        return max(1, self.settings.epochs) * (getattr(self.settings, "width", None) or 1)
+
 
 def method_class(name: str) -> type[Method]:
     method = METHODS[name]

@@ -14,6 +14,7 @@ from torch import Tensor, nn
 from gaelib.names import Registry
 from gaelib.nn.activations import PReLU
 from gaelib.nn.attention import attend, with_heads
+from gaelib.nn.dropped import Dropped
 from gaelib.nn.features import Features, dense, dropout, index_rows
 from gaelib.nn.graph import Edges, Graph
 from gaelib.nn.linear import Linear, glorot, matmul
@@ -30,15 +31,16 @@ def _rows(matrix: Sparse, rows: Tensor | None) -> Sparse:
     return matrix if rows is None else matrix.index_rows(rows)
 
 
-def mix_and_map(mixing: Sparse, x: Features, weight: Tensor) -> Tensor:
-    """`mixing @ x @ weight`, in whichever order has less arithmetic."""
+def mix_and_map(mixing: Sparse, x: Features, weight: Tensor, bias: Tensor | None = None) -> Tensor:
+    """`mixing @ x @ weight + bias`, in whichever order has less arithmetic."""
     (outputs, inputs), (before, after) = mixing.shape, weight.shape
     entries = len(mixing.value)
     mix_first = (entries + outputs * after) * before
     map_first = (entries + inputs * before) * after
-    if isinstance(x, Tensor) and mix_first < map_first:
-        return matmul(mixing @ x, weight)
-    return mixing @ matmul(x, weight)
+    if not (isinstance(x, Tensor | Dropped) and mix_first < map_first):
+        return mixing.times(matmul(x, weight), bias)
+    out = matmul(mixing @ dense(x), weight)
+    return out if bias is None else out.add_(bias.to(out.dtype))
 
 
 class Conv(nn.Module):
@@ -59,8 +61,7 @@ class GCN(Conv):
         return _rows(edges.normalized, rows)
 
     def forward(self, x: Features, edges: Edges, rows: Tensor | None = None) -> Tensor:
-        out = mix_and_map(self.mixing(x, edges, rows), x, self.weight)
-        return out.add_(self.bias.to(out.dtype))
+        return mix_and_map(self.mixing(x, edges, rows), x, self.weight, self.bias)
 
 
 class GAT(GCN):

@@ -22,9 +22,10 @@ from gaelib.nn.random import bernoulli
 MASKS_PER_STEP = 4 * TILE
 
 
-def has_kernel(decoder: nn.Module) -> bool:
+def has_kernel(decoder: nn.Module, z: Tensor) -> bool:
     """The kernel takes hidden layers of one width, and dropout before the first alone."""
-    if type(decoder) not in (ProductDecoder, CrossDecoder):
+    plain = z.is_cpu and z.dtype == torch.float32 and not torch.is_autocast_enabled("cpu")
+    if not plain or type(decoder) not in (ProductDecoder, CrossDecoder):
         return False
     mlp: Any = decoder.mlp
     widths = [len(layer.bias) for layer in mlp.hidden]
@@ -32,9 +33,20 @@ def has_kernel(decoder: nn.Module) -> bool:
 
 
 def product_mlp_bce(
-    mlp: MLP, left: Tensor, right: Tensor, positives: Tensor, negatives: Tensor
+    mlp: MLP,
+    left: Tensor,
+    right: Tensor,
+    positives: Tensor,
+    negatives: Tensor,
+    weights: Tensor | None = None,
 ) -> Tensor:
-    """mean softplus(−mlp(left_u ⊙ right_v)) over positives + mean softplus(+…) over negatives."""
+    """mean softplus(−mlp(left_u ⊙ right_v)) over positives + mean softplus(+…) over negatives.
+
+    `weights` multiply the positives' terms.
+    """
+    counts = positives.shape[1], negatives.shape[1]
+    weights = torch.ones(counts[0]) if weights is None else weights.float()
+    weights = torch.cat([weights / -counts[0], torch.ones(counts[1]) / counts[1]])
     parameters, pairs = list(mlp.parameters()), torch.cat([positives, negatives], 1)
     lowest, highest = pairs.aminmax(dim=1)
     if lowest.min() < 0 or highest[0] >= len(left) or highest[1] >= len(right):
@@ -58,7 +70,7 @@ def product_mlp_bce(
     shapes = first.T.shape, squares.shape, vectors.shape, (2,)
     totals = [torch.zeros(parts, *shape) for shape in shapes]
     launch(
-        loss_and_gradients, parts, pairs, positives.shape[1],
+        loss_and_gradients, parts, pairs, weights,
         *(rows.reshape(-1, width) for rows in (left, right, masks)),
         first, first.T, squares, squares.mT, vectors, float(last_bias),
         empty(parts, TILE, inputs), empty(parts, len(vectors), TILE, hidden), end_grads, *totals,

@@ -5,6 +5,7 @@ from functools import partial
 from typing import cast
 
 import torch
+import torch.nn.functional as F
 from torch import Tensor, nn
 
 from gaelib.nn.blocks import mean_over_pairs
@@ -43,6 +44,16 @@ def edge_loss(
     )
 
 
+def weighted_bce(
+    decoder: ProductDecoder, z: Tensor, positives: Tensor, weights: Tensor, negatives: Tensor
+) -> Tensor:
+    """−mean weight · log σ(positive) − mean log(1 − σ(negative))."""
+    if has_kernel(decoder, z):
+        return product_mlp_bce(decoder.mlp, z, z, positives, negatives, weights)
+    linked, other = (decoder(z[u], z[v]) for u, v in (positives, negatives))
+    return (weights * F.softplus(-linked)).mean() + F.softplus(other).mean()
+
+
 def _sum_over_relations(
     graph: TypedGraph,
     left: Tensor,
@@ -79,8 +90,7 @@ def _pair_loss(
     if compares_rows(loss):
         return function(left.index_select(0, positives[0]), right.index_select(0, positives[1]))
     sampled = sample(positives.shape[1])
-    usual = function is bce and has_kernel(decoder) and left.dtype == torch.float32
-    if usual and left.is_cpu and not torch.is_autocast_enabled("cpu"):
+    if function is bce and has_kernel(decoder, left):
         if mirrored is not None and type(decoder) is ProductDecoder:
             positives = mirrored.one_way  # (u, v) and (v, u) have the same product
         return product_mlp_bce(cast(MLP, decoder.mlp), left, right, positives, sampled)

@@ -9,7 +9,8 @@ from torch import Tensor, nn
 
 from gaelib.nn.activations import ELU, PReLU
 from gaelib.nn.conv import computes_rows_alone, make_conv
-from gaelib.nn.features import Features, dense, dropout, index_rows
+from gaelib.nn.dropped import dropout_before_product
+from gaelib.nn.features import Features, dense, index_rows
 from gaelib.nn.graph import Graph
 from gaelib.nn.subgraphs import blocks
 
@@ -62,7 +63,7 @@ class Encoder(nn.Module):
 
     def layer(self, index: int, x: Features, graph: Graph, rows: Tensor | None = None) -> Tensor:
         rate = self.dropout if index or self.input_dropout is None else self.input_dropout
-        x = dropout(x, rate, self.training)
+        x = dropout_before_product(x, rate, self.training)
         if rows is None and self._suits_blocks(index, graph):
             out = torch.empty(graph.num_nodes, self.widths[index + 1], device=graph.device)
             return self._layer_in_blocks(index, x, graph, out)

@@ -35,10 +35,9 @@ class Decoded:
         return min(rows, len(self.codes)) * features <= width * (features + rows)
 
     def to_dense(self) -> Tensor:
-        if self.mixing is None:
-            out = matmul(self.codes, self.weight)
-        else:
-            out = mix_and_map(self.mixing, self.codes, self.weight)
+        if self.mixing is not None:
+            return mix_and_map(self.mixing, self.codes, self.weight, self.bias)
+        out = matmul(self.codes, self.weight)
         return out.add_(self.bias.to(out.dtype))
 
     @cached_property

@@ -7,7 +7,7 @@ import torch.nn.functional as F
 from torch import Tensor
 
 from gaelib.nn.buffers import empty
-from gaelib.nn.kernels.elementwise import masked
+from gaelib.nn.kernels import elementwise
 from gaelib.nn.kernels.launch import launch, suits, threads_for
 from gaelib.nn.pattern import Pattern
 from gaelib.nn.random import bernoulli
@@ -85,8 +85,11 @@ def dropout(x: Features, p: float, training: bool = True) -> Features:
         return x.dropout(p)
     if not x.is_cpu:
         return torch.dropout(x, p, True)
-    mask = bernoulli(x.shape, 1 - p, x.device)
-    return _Masked.apply(x, mask, 1 / (1 - p)) if suits(x) else x * mask / (1 - p)
+    return masked(x, bernoulli(x.shape, 1 - p, x.device), 1 / (1 - p))
+
+
+def masked(x: Tensor, mask: Tensor, scale: float) -> Tensor:
+    return _Masked.apply(x, mask, scale) if suits(x) else x * mask * scale
 
 
 class _Masked(torch.autograd.Function):
@@ -96,7 +99,7 @@ class _Masked(torch.autograd.Function):
     def forward(ctx: Any, x: Tensor, mask: Tensor, scale: float) -> Tensor:
         ctx.mask, ctx.scale, out = mask, scale, empty(*x.shape, dtype=x.dtype)
         rows = x.reshape(1, -1), mask.view(1, -1), scale, out.view(1, -1)
-        launch(masked, threads_for(x.numel()), *rows)
+        launch(elementwise.masked, threads_for(x.numel()), *rows)
         return out
 
     @staticmethod

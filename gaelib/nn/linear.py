@@ -7,20 +7,19 @@ import torch
 from torch import Tensor, nn
 
 from gaelib.nn.buffers import empty, summed
-from gaelib.nn.features import Features, dropout
+from gaelib.nn.dropped import Dropped, dropout_before_product
+from gaelib.nn.features import Features
 from gaelib.nn.kernels import dense_products
-from gaelib.nn.kernels.launch import CACHED_VALUES, launch, suits, threads_for
+from gaelib.nn.kernels.launch import CACHED_VALUES, IS_X86, launch, suits, threads_for
 from gaelib.nn.precision import autocast, cast
 
-# Elsewhere, torch's own product is as fast.
-_IS_X86 = torch.backends.cpu.get_cpu_capability() in ("AVX2", "AVX512")
 # Below this many multiply-adds, oneDNN's set-up for a new shape outweighs its speed.
 _ONEDNN_WORK = 1 << 24
 
 
 def _is_tuned(a: Tensor, b: Tensor) -> bool:
     fits = a.dim() == b.dim() == 2 and a.shape[1] == len(b) and a.dtype == b.dtype
-    return fits and _IS_X86 and suits(a, b)
+    return fits and IS_X86 and suits(a, b)
 
 
 def product(a: Tensor, b: Tensor, repeated: bool = False) -> Tensor:
@@ -76,6 +75,8 @@ class _Product(torch.autograd.Function):
 
 def matmul(x: Features, weight: Tensor) -> Tensor:
     """`x @ weight` by the fastest route."""
+    if isinstance(x, Dropped) and not x.suits(weight):
+        x = x.to_dense()
     if isinstance(x, Tensor) and x.dim() == weight.dim() == 2 and suits(x, weight):
         return _Product.apply(x, weight)
     return x @ weight
@@ -114,7 +115,7 @@ class MLP(nn.Module):
     def trunk(self, x: Features) -> Features:
         """The input of the last linear map."""
         for layer in self.hidden:
-            x = layer(dropout(x, self.dropout, self.training)).relu_()
+            x = layer(dropout_before_product(x, self.dropout, self.training)).relu_()
         return x
 
     def forward(self, x: Features) -> Tensor:

@@ -97,16 +97,18 @@ class Pattern:
         launch(entries.transpose, parts, self.ptr, self.col, value, starts, col, values)
         return Pattern(ptr, col, rows), values
 
-    def times(self, value: Tensor, dense: Tensor) -> Tensor:
-        """`matrix @ dense`."""
+    def times(self, value: Tensor, dense: Tensor, bias: Tensor | None = None) -> Tensor:
+        """`matrix @ dense + bias`."""
         if len(dense) != self.num_cols or value.shape != self.col.shape:
             raise ValueError(f"Cannot multiply shapes {self.shape} and {tuple(dense.shape)}.")
         if suits(dense):
-            out = empty(self.shape[0], dense.shape[1], dtype=dense.dtype)
-            parts = self._threads(dense)
-            launch(sparse_products.times, parts, self.ptr, self.col, value.float(), dense, out)
+            width, parts = dense.shape[1], self._threads(dense)
+            start = torch.zeros(1, width) if bias is None else bias.float().view(1, width)
+            out = empty(self.shape[0], width, dtype=dense.dtype)
+            matrix = self.ptr, self.col, value.float()
+            launch(sparse_products.times, parts, *matrix, dense, start, out)
             return out
-        return F.embedding_bag(
+        out = F.embedding_bag(
             self.col,
             dense.detach().contiguous(),
             self.ptr,
@@ -114,6 +116,7 @@ class Pattern:
             per_sample_weights=value.detach().to(dense.dtype),
             include_last_offset=True,
         )
+        return out if bias is None else out.add_(bias)
 
     def transposed_times(self, value: Tensor, dense: Tensor) -> Tensor | None:
         """`matrix.T @ dense` where the result is so small that transposing does not pay."""

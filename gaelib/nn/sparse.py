@@ -34,7 +34,11 @@ class Sparse:
         return self.shape[0]
 
     def __matmul__(self, dense: Tensor) -> Tensor:
-        return _Product.apply(self.value, dense, self)
+        return self.times(dense)
+
+    def times(self, dense: Tensor, bias: Tensor | None = None) -> Tensor:
+        """`self @ dense + bias`."""
+        return _Product.apply(self.value, dense, bias, self)
 
     @property
     def T(self) -> "Sparse":
@@ -94,19 +98,21 @@ class Sparse:
 
 class _Product(torch.autograd.Function):
     @staticmethod
-    def forward(ctx: Any, value: Tensor, dense: Tensor, matrix: Sparse) -> Tensor:
+    def forward(
+        ctx: Any, value: Tensor, dense: Tensor, bias: Tensor | None, matrix: Sparse
+    ) -> Tensor:
         ctx.matrix, ctx.dtype = matrix, dense.dtype
         ctx.save_for_backward(dense if value.requires_grad else None)
-        return matrix.pattern.times(value, autocast(dense))
+        return matrix.pattern.times(value, autocast(dense), bias)
 
     @staticmethod
-    def backward(ctx: Any, grad: Tensor) -> tuple[Tensor | None, Tensor | None, None]:
+    def backward(ctx: Any, grad: Tensor) -> tuple[Tensor | None, ...]:
         value_grad = dense_grad = None
         if ctx.needs_input_grad[0]:
             value_grad = entry_dots(ctx.matrix.pattern, grad, *ctx.saved_tensors)
         if ctx.needs_input_grad[1]:
             dense_grad = cast(ctx.matrix.transposed_times(grad), ctx.dtype)
-        return value_grad, dense_grad, None
+        return value_grad, dense_grad, grad.sum(0) if ctx.needs_input_grad[2] else None, None
 
 
 class _Dots(torch.autograd.Function):

@@ -104,8 +104,7 @@ class Costs:
 
 @cache
 def _work(want: Want) -> int:
-    settings = resolve(want.method, want.dataset, want.task, want.preset, {}).settings
-    return max(1, settings.epochs) * settings.width
+    return resolve(want.method, want.dataset, want.task, want.preset, {}).work
 
 
 def hours_by_method() -> pd.Series:

@@ -19,6 +19,7 @@ class Cause(NamedTuple):
     title: str
     text: str
     table: Table
+    is_checked: bool
 
 
 def causes(cells: pd.DataFrame, runs: pd.DataFrame) -> list[Cause]:
@@ -39,7 +40,8 @@ def causes(cells: pd.DataFrame, runs: pd.DataFrame) -> list[Cause]:
             fitting = fitting[closed >= SHARE_CLOSED]
             columns["check"] = f"with {', '.join(change.values())}"
         if len(fitting):
-            found.append(Cause(entry["title"], entry["text"], _table(fitting, columns)))
+            table = _table(fitting, columns)
+            found.append(Cause(entry["title"], entry["text"], table, "check" in entry))
         left = left.drop(fitting.index)
     return found
 

@@ -28,7 +28,7 @@ HEADLINE = [
 ]
 
 
-def findings(name: str, *roles: str) -> list[str]:
+def said_in(name: str, *roles: str) -> list[str]:
     """What a notebook said when it was last refreshed."""
     return said(nbformat.read(NOTEBOOKS / f"{name}.ipynb", as_version=4), *roles)
 
@@ -44,6 +44,16 @@ def export() -> tuple[str, dict[str, bytes]]:
             data["text/markdown"] = f"![The figure of {name}](figures/{name}.png)"
     text, _ = MarkdownExporter(exclude_input=True).from_notebook_node(node)
     return re.sub(r"\n\s*\n", "\n\n", text).strip() + "\n", figures
+
+
+def defaults() -> str:
+    names = "beyond/defaults", "beyond/link_defaults"
+    vectors, links = (" ".join(said_in(name, "found")) for name in names)
+    return (
+        "The defaults for your own graph, beside the simple methods that you might try instead:\n\n"
+        f"- **[Vectors](notebooks/beyond/defaults.ipynb).** {vectors}\n"
+        f"- **[Links](notebooks/beyond/link_defaults.ipynb).** {links}"
+    )
 
 
 def headline() -> str:
@@ -68,6 +78,7 @@ def headline() -> str:
         "![Accuracy and time of each method on Cora](reports/figures/cost.png)\n\n"
         f"{tally(cells)} [The reproduction report](reports/README.md) has every table, its wide "
         "gaps, and a verdict on each claim.\n\n"
+        f"{defaults()}\n\n"
         f"{speed.headline(read_timings())} See [the speed notebook](notebooks/speed.ipynb).\n"
     )
 

@@ -69,3 +69,43 @@ def csr_transposed_times(
             for entry in range(ptr[start + i], ptr[start + i + 1]):
                 tile[i, col[entry]] += value[entry]
         multiply(out[part], tile[: len(rows)].T, rows, True)
+
+
+@jitted
+def _mask(out: ndarray, x: ndarray, mask: ndarray) -> None:
+    like = zeros(NARROW)
+    for i in range(len(x)):
+        for k in range(0, x.shape[1], NARROW):
+            store(out, i, k, load(x, i, k, like) * load(mask, i, k, like))
+
+
+@jitted
+def masked_times(
+    part: int, parts: int, x: ndarray, mask: ndarray, weight: ndarray, out: ndarray, tile: ndarray
+) -> None:
+    """out = (x · mask) @ weight. `tile` has room for a tile of each part."""
+    for i in tiles(len(x), part, parts):
+        rows = slice(i, i + TILE)
+        _mask(tile[part], x[rows], mask[rows])
+        multiply(out[rows], tile[part, : len(x[rows])], weight, False)
+
+
+@jitted
+def masked_times_backward(
+    part: int,
+    parts: int,
+    x: ndarray,
+    mask: ndarray,
+    weight_t: ndarray,
+    grad: ndarray,
+    x_grad: ndarray,
+    weight_grads: ndarray,
+    tile: ndarray,
+) -> None:
+    for i in tiles(len(x), part, parts):
+        rows = slice(i, i + TILE)
+        own = tile[part, : len(x[rows])]
+        _mask(own, x[rows], mask[rows])
+        multiply(weight_grads[part], own.T, grad[rows], True)
+        multiply(own, grad[rows], weight_t, False)
+        _mask(x_grad[rows], own, mask[rows])

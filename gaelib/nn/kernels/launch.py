@@ -17,6 +17,8 @@ _SOURCES = xxhash.xxh32_hexdigest(
     b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
 )
 _OPTIONS = {"fastmath": {"contract", "reassoc"}, "error_model": "numpy"}
+# On other processors, torch's own dense product is not known to be slower than ours.
+IS_X86 = torch.backends.cpu.get_cpu_capability() in ("AVX2", "AVX512")
 CACHED_VALUES = 1 << 18  # a matrix of this size stays in a core's own cache
 _WORK_PER_THREAD = 1 << 16
 _STORED_AS = {torch.bfloat16: torch.uint16, torch.bool: torch.uint8}
@@ -37,22 +39,27 @@ def threads_for(work: int) -> int:
 
 def launch(kernel: Callable[..., None], parts: int, *arguments: Any) -> None:
     """Calls `kernel(part, parts, *arguments)` for every part at once, with tensors as arrays."""
-    arrays = tuple(_as_array(a) if isinstance(a, Tensor) else a for a in arguments)
-    kinds = "".join(a.dtype.char for a in arrays if isinstance(a, np.ndarray))
+    arrays = tuple([_as_array(a) if isinstance(a, Tensor) else a for a in arguments])
+    kinds = "".join([a.dtype.char for a in arrays if isinstance(a, np.ndarray)])
+    run = _compiled(kernel, kinds, parts > 1)
     if parts == 1:
-        return _compiled(kernel, kinds, False)(parts, arrays)
+        return run(parts, arrays)
     ours, users = torch.get_num_threads(), numba.get_num_threads()
     if torch.get_num_threads() != ours:  # starting Numba's threads resets torch's
         torch.set_num_threads(ours)
+    if users == ours:
+        return run(parts, arrays)
     numba.set_num_threads(threads_for(1 << 62))
     try:
-        _compiled(kernel, kinds, True)(parts, arrays)
+        run(parts, arrays)
     finally:
         numba.set_num_threads(users)
 
 
 def _as_array(tensor: Tensor) -> np.ndarray:
-    return tensor.detach().contiguous().view(_STORED_AS.get(tensor.dtype, tensor.dtype)).numpy()
+    if stored := _STORED_AS.get(tensor.dtype):
+        tensor = tensor.view(stored)
+    return tensor.contiguous().numpy(force=True)
 
 
 @cache

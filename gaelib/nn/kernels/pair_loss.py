@@ -19,7 +19,7 @@ def loss_and_gradients(
     part: int,
     parts: int,
     pairs: ndarray,
-    positives: int,
+    weights: ndarray,
     left: ndarray,
     right: ndarray,
     masks: ndarray,
@@ -37,7 +37,7 @@ def loss_and_gradients(
     vectors_grad: ndarray,
     sums: ndarray,
 ) -> None:
-    """The first `positives` pairs are edges. A node has one row of an end for each layer.
+    """An edge has a negative weight in the sum. A node has a row of each end for each layer.
 
     The arrays from `inputs` on have a slice for each part. `sums` takes the loss, and the last
     bias's gradient.
@@ -58,11 +58,11 @@ def loss_and_gradients(
             _activate(h[d, :size], vectors, d)
         for t in range(size):
             _ask_for(left_grad, right_grad, pairs, start + t, layers)
-            sign, share = (-1, positives) if start + t < positives else (1, count - positives)
+            sign, weight = math.copysign(1, weights[start + t]), abs(weights[start + t])
             margin = sign * (_logit(h[depth - 1], t, vectors) + last_bias)
             tail = math.exp(-abs(margin))
-            loss += (max(margin, 0) + math.log1p(tail)) / share
-            slope = sign * (1 if margin > 0 else tail) / ((1 + tail) * share)
+            loss += (max(margin, 0) + math.log1p(tail)) * weight
+            slope = sign * weight * (1 if margin > 0 else tail) / (1 + tail)
             bias_grad += slope
             _logit_backward(h[depth - 1], t, vectors, slope, spare, vectors_grad[part])
         for d in range(depth - 1, -1, -1):

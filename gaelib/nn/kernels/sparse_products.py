@@ -30,29 +30,35 @@ def _first_row(ptr: ndarray, part: int, parts: int) -> int:
 
 @jitted
 def times(
-    part: int, parts: int, ptr: ndarray, col: ndarray, value: ndarray, dense: ndarray, out: ndarray
+    part: int,
+    parts: int,
+    ptr: ndarray,
+    col: ndarray,
+    value: ndarray,
+    dense: ndarray,
+    bias: ndarray,
+    out: ndarray,
 ) -> None:
-    """out = matrix @ dense."""
+    """out = matrix @ dense + bias."""
     width = dense.shape[1]
     for i in rows_of(ptr, part, parts):
         if dense.size > _BEYOND_CACHE and ptr[i + 1] - ptr[i] < 4 * _AHEAD:
             for j in col[ptr[i] + _AHEAD : ptr[i + 1] + _AHEAD]:
                 for k in range(0, min(width, WIDE), LINE):
                     prefetch(dense, j, k)
+        cols, values = col[ptr[i] : ptr[i + 1]], value[ptr[i] : ptr[i + 1]]
         for k in range(0, width - WIDE + 1, WIDE):
-            store(out, i, k, _mixed(ptr[i], ptr[i + 1], col, value, dense, k, zeros(WIDE)))
+            store(out, i, k, _mixed(cols, values, dense, k, load(bias, 0, k, zeros(WIDE))))
         for k in range(width - width % WIDE, width - _HALF + 1, _HALF):
-            store(out, i, k, _mixed(ptr[i], ptr[i + 1], col, value, dense, k, zeros(_HALF)))
+            store(out, i, k, _mixed(cols, values, dense, k, load(bias, 0, k, zeros(_HALF))))
         for k in range(width - width % _HALF, width, NARROW):
-            store(out, i, k, _mixed(ptr[i], ptr[i + 1], col, value, dense, k, zeros(NARROW)))
+            store(out, i, k, _mixed(cols, values, dense, k, load(bias, 0, k, zeros(NARROW))))
 
 
 @jitted
-def _mixed(
-    start: int, stop: int, col: ndarray, value: ndarray, dense: ndarray, k: int, lanes: Any
-) -> Any:
-    for entry in range(start, stop):
-        lanes += value[entry] * load(dense, col[entry], k, lanes)
+def _mixed(cols: ndarray, values: ndarray, dense: ndarray, k: int, lanes: Any) -> Any:
+    for entry in range(len(cols)):
+        lanes += values[entry] * load(dense, cols[entry], k, lanes)
     return lanes
 
 

@@ -40,10 +40,12 @@ class Alike:
 
     def _table(self, nodes: np.ndarray, pool: np.ndarray) -> Tensor:
         table = product(self.code[nodes], self.code[pool].T).add_(4)  # so that all are positive
-        if self.unit is not None:
-            own = self.unit[nodes]
-            own = own if isinstance(own, np.ndarray) else own.toarray()
-            table.add_(torch.from_numpy(self.unit[pool] @ own.T).T, alpha=2)
+        if isinstance(self.unit, np.ndarray):  # NumPy's threads would fight torch's for the cores
+            own, others = (torch.from_numpy(self.unit[each]) for each in (nodes, pool))
+            table.add_(product(own, others.T), alpha=2)
+        elif self.unit is not None:
+            likeness = self.unit[pool] @ self.unit[nodes].toarray().T
+            table.add_(torch.from_numpy(likeness).T, alpha=2)
         if (side := self.known.side) is not None:
             table *= torch.from_numpy(side[nodes, None] != side[pool])
         return table

@@ -138,7 +138,7 @@ class Surroundings:
         size = self.centrality[u] * self.centrality[v] * np.sqrt(du * dv)
         columns["low_rank"] = np.arcsinh(30 * size * (columns["near"] + columns["nearer"]))
         if self.code is not None and self.unit is not None:
-            cosine = _cosines(self.unit, u, v)
+            cosine = _cosines(self.unit, rows, pattern)
             columns |= {"cosine": cosine, "distance": np.log(1e-3 + (1 - cosine).clip(min=0))}
             own, forth, back, mean = (
                 pattern.dots(left[rows], right).numpy()
@@ -169,7 +169,10 @@ class Surroundings:
         return Alike(self.known, code, self.unit)
 
 
-def _cosines(unit: Rows, u: np.ndarray, v: np.ndarray) -> np.ndarray:
+def _cosines(unit: Rows, rows: np.ndarray, pattern: Pattern) -> np.ndarray:
+    if isinstance(unit, np.ndarray):
+        return pattern.dots(torch.from_numpy(unit[rows]), torch.from_numpy(unit)).numpy()
+    u, v = rows[pattern.row.numpy()], pattern.col.numpy()
     parts = (slice(start, start + 2048) for start in range(0, len(u) + 1, 2048))
     return np.concatenate([(unit[u[part]] * unit[v[part]]).sum(1) for part in parts])
 
