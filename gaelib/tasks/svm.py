@@ -6,7 +6,6 @@ folds share. That matrix is graphs × graphs, which the stated limit keeps in bo
 
 import numpy as np
 import torch
-from sklearn.metrics.pairwise import euclidean_distances
 from sklearn.model_selection import StratifiedKFold
 
 from gaelib.nn.buffers import empty
@@ -22,7 +21,8 @@ class SharedKernelSVM:
     def __init__(self, z: np.ndarray, y: np.ndarray) -> None:
         z = z - z.mean(dtype=np.float64)
         self.y, self.width, self.moments = y, z.shape[1], np.stack([z.mean(1), (z * z).mean(1)])
-        self.distances = torch.from_numpy(euclidean_distances(z, squared=True)).float()
+        rows = torch.from_numpy(z).double()  # NumPy's threads would fight torch's for the cores
+        self.distances = torch.cdist(rows, rows).square_().fill_diagonal_(0).float()
 
     def _predict(self, train: np.ndarray, test: np.ndarray, costs: tuple) -> np.ndarray:
         """A row for each cost. A machine is trained for each two classes, and they vote."""

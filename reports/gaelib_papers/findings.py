@@ -46,7 +46,7 @@ def choosing_on_test(cells: pd.DataFrame) -> Finding:
         "The lrGAE scripts report the best test score over the checkpoints. Read their way, the "
         f"same runs gain a median of {_medians(summary)}. The largest gain is "
         f"{summary['highest'].max():.1f} points. In classification their classifier differs too, "
-        "and is often the weaker one."
+        "and can be the weaker one."
     )
     return text, frame_table(summary, "The optimistic reading minus ours, in points.")
 
