@@ -7,7 +7,7 @@ as long as the arithmetic.
 import numpy as np
 from numpy import ndarray
 
-from gaelib.nn.kernels.lanes import NARROW, load, store, zeros
+from gaelib.nn.kernels.lanes import NARROW, RUNS, load, store, zeros
 from gaelib.nn.kernels.launch import jitted, share
 
 TILE = 64
@@ -22,10 +22,10 @@ def tiles(rows: int, part: int, parts: int) -> range:
 
 @jitted
 def multiply(out: ndarray, a: ndarray, b: ndarray, add: bool) -> None:
-    """out = a @ b, or out += a @ b. Eight rows at a time share each load from `b`."""
+    """out = a @ b, or out += a @ b. Up to eight rows at a time share each load from `b`."""
     like, last = zeros(NARROW), len(a) - 1
     for j in range(0, b.shape[1], NARROW):
-        for i in range(0, len(a), 8):
+        for i in range(0, len(a), RUNS):
             c0 = c1 = c2 = c3 = c4 = c5 = c6 = c7 = like
             for k in range(len(b)):
                 row = load(b, k, j, like)
@@ -37,7 +37,7 @@ def multiply(out: ndarray, a: ndarray, b: ndarray, add: bool) -> None:
                 c5 += a[min(i + 5, last), k] * row
                 c6 += a[min(i + 6, last), k] * row
                 c7 += a[min(i + 7, last), k] * row
-            for at, lanes in enumerate((c0, c1, c2, c3, c4, c5, c6, c7), i):
+            for at, lanes in enumerate((c0, c1, c2, c3, c4, c5, c6, c7)[:RUNS], i):
                 if at <= last:
                     store(out, at, j, load(out, at, j, like) + lanes if add else lanes)
 

@@ -15,8 +15,8 @@ from numba.core.cgutils import get_or_insert_function, voidptr_t
 from numba.extending import intrinsic, models, overload, register_model
 
 _REGISTER = {"AVX512": 16, "AVX2": 8}.get(torch.backends.cpu.get_cpu_capability(), 4)
-# One run of WIDE, or eight of NARROW, leave registers to spare.
-WIDE, NARROW = 8 * _REGISTER, 32 if _REGISTER == 16 else 8
+# One run of WIDE, or RUNS of NARROW, leave registers to spare. AVX2 has half as many as the others.
+WIDE, NARROW, RUNS = 8 * _REGISTER, 2 * _REGISTER, 6 if _REGISTER == 8 else 8
 LINE = 16  # float32 values in a cache line
 
 _FLOAT, _INT = ir.FloatType(), ir.IntType(32)
