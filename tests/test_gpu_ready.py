@@ -1,28 +1,34 @@
-"""Steps that a GPU could replay as one CUDA graph: fixed shapes, and no value read back.
+"""Steps that a GPU replays as one CUDA graph: fixed shapes, and no value read back.
 
 torch's meta device has shapes but no values, so only such a step runs on it.
 """
 
+from dataclasses import replace
+
 import pytest
 import torch
+from conftest import needs_cuda
 from graphs import assert_same, communities, view
 
 import gaelib
+from gaelib import replay, training
+from gaelib.data.convert import as_graph
+from gaelib.methods import METHODS
 from gaelib.methods.base import Objective
+from gaelib.methods.recipe import method_class
 from gaelib.model import Model
-from gaelib.nn import encoder, feature_loss
+from gaelib.nn import encoder, feature_loss, masking, negatives
 from gaelib.nn.graph import Edges, Graph
 from gaelib.nn.schema import Schema
 from gaelib.training import step
 
 META = torch.device("meta")
-READY = ["gae", "gae_dot", "vgae", "arga", "arvga", "sage", "colagae", "dgi", "gmi", "mvgrl"]
-READY += ["sugrl", "gae_f", "graphmae", "graphmae2", "lrgae2", "lrgae3", "lrgae4"]
+READY = sorted(name for name in METHODS.built_in if method_class(name).replayable)
 
 
 def step_on_meta(name):
     graph = view(communities(), "cpu", sparse=False)
-    graph = Graph(graph.x.to(META), Edges(graph.edges.matrix.to(META)))
+    graph = Graph(graph.x.to(META), Edges(graph.edges.matrix.to(META)), fixed_shapes=True)
     method = Model(gaelib.recipe(name), Schema(features=graph.x.shape[1])).to(META).method
     method.prepare(graph)
     trained = [parameter for parameter in method.parameters() if parameter.requires_grad]
@@ -50,3 +56,67 @@ def test_computing_every_row_gives_the_same_loss(name, conv, monkeypatch):
         torch.manual_seed(0)
         losses.append(method.loss(graph))
     assert_same(*losses, list(method.encoder.parameters()))
+
+
+@pytest.mark.parametrize("conv", ["gcn", "gat", "sage", "gin"])
+@pytest.mark.parametrize("name", ["gae", "maskgae", "lrgae8", "s2gae", "cca_ssg", "gca"])
+def test_fixed_shapes_give_the_same_loss(name, conv, monkeypatch, device):
+    graph = view(communities(), device, sparse=False)
+    numbers = torch.arange(graph.num_nodes, device=device)
+    recipe = gaelib.recipe(name, encoder=conv, width=16)
+    method = Model(recipe, Schema(features=graph.x.shape[1])).to(device).method.eval()
+
+    def one_pair(graph, count):  # so that it does not matter which negatives count
+        return numbers[[3, -1], None].expand(2, count)
+
+    monkeypatch.setitem(negatives.NEGATIVES, "random", one_pair)
+    losses = []
+    for fixed in False, True:
+        torch.manual_seed(0)
+        losses.append(method.loss(replace(graph, fixed_shapes=fixed)))
+    assert_same(*losses, list(method.encoder.parameters()))
+
+
+def test_a_step_of_fixed_size_draws_hidden_edges_before_padding(device):
+    graph = view(communities(), device)
+    hidden = masking.mask_edges(graph, 0.2)
+    pairs, edges = masking.padded(graph, hidden), graph.edge_index[:, hidden].T.tolist()
+    few, again, many = (masking.at_most(pairs, n).T.tolist() for n in (9, 9, len(edges) + 5))
+    assert len(few) == 9 and few != again and all(pair in edges for pair in few)
+    assert sorted(pair for pair in many if pair[0] != pair[1]) == sorted(edges)
+
+
+def test_isolated_nodes_hide_nothing_under_fixed_shapes(device):
+    data = communities()
+    data.edge_index = torch.tensor([[0, 1], [1, 0]])
+    graph = replace(view(data, device), fixed_shapes=True)
+    hidden = [masking.mask_paths(graph, 1 / data.num_nodes).any().item() for _ in range(20)]
+    assert sum(hidden) < 5  # one walk, which starts at one of the two linked nodes now and then
+
+
+def losses_and_replays(monkeypatch, method, warm_up, **settings):
+    made = []
+    monkeypatch.setattr(replay, "WARM_UP_STEPS", warm_up)
+    monkeypatch.setattr(
+        training, "Replayed", lambda *parts: made.append(replay.Replayed(*parts)) or made[-1]
+    )
+    recipe = gaelib.recipe(method, epochs=12, precision="float32", **settings)
+    _, history = training.train(recipe, as_graph(communities()), 0, torch.device("cuda", 0))
+    return history.loss, any(each.recording for each in made)
+
+
+@needs_cuda
+@pytest.mark.parametrize("name", READY)
+def test_replayed_steps_equal_those_that_python_takes(name, monkeypatch):
+    plain, _ = losses_and_replays(monkeypatch, name, warm_up=1000)
+    losses, replayed = losses_and_replays(monkeypatch, name, warm_up=2)
+    assert replayed and losses == pytest.approx(plain, rel=0.01, abs=1e-3)
+
+
+@needs_cuda
+def test_a_step_that_waits_or_is_a_users_is_not_replayed(monkeypatch):
+    class Mine(method_class("maskgae")):
+        pass
+
+    assert not losses_and_replays(monkeypatch, "lrgae5", 2, loss="infonce")[1]
+    assert not losses_and_replays(monkeypatch, Mine, 2)[1]

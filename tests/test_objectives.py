@@ -212,7 +212,7 @@ def test_bgrl():
 
     check(method, plain)
     old, student = teacher.convs[0].weight.clone(), method.encoder.convs[0].weight
-    method.progress = 0.5
+    method.start_epoch(0.5)
     method.after_step()
     torch.testing.assert_close(teacher.convs[0].weight, 0.995 * old + 0.005 * student)
     for method.progress, share in (0.04, 0.5), (0.1, 1), (0.55, 0.5):

@@ -40,6 +40,7 @@ class AugMAE(GraphMAE):
 
     Settings = AugMAESettings
     recipe_file = "augmae"
+    replayable = False  # the generator's share grows from epoch to epoch
 
     def build(self) -> None:
         super().build()

@@ -25,6 +25,7 @@ class BGRL(Method):
 
     Settings = BGRLSettings
     recipe_file = "bgrl"
+    replayable = True
 
     def prepare(self, graph: Graph) -> None:
         width = self.settings.width
@@ -33,6 +34,7 @@ class BGRL(Method):
         )
         self.scaffold["teacher"] = self.make_encoder().requires_grad_(False)
         self.scaffold.to(graph.device)
+        self.pull = torch.zeros((), device=graph.device)
         for module in self.encoder.modules():
             if isinstance(module, nn.BatchNorm1d):
                 module.momentum = NORM_MOMENTUM
@@ -42,6 +44,10 @@ class BGRL(Method):
         trained = [*self.encoder.parameters(), *self.scaffold["predictor"].parameters()]
         optimizer = torch.optim.AdamW(trained, s.lr, weight_decay=s.weight_decay, fused=True)
         return [Objective(self.loss, optimizer)]
+
+    def start_epoch(self, progress: float) -> None:
+        super().start_epoch(progress)
+        self.pull.fill_((1 - self.settings.momentum) * cosine_fall(progress))
 
     def lr_factor(self) -> float:
         rising = (self.progress + 1 / self.settings.epochs) / WARM_UP
@@ -55,5 +61,4 @@ class BGRL(Method):
         return 2 - first - second
 
     def after_step(self) -> None:
-        momentum = 1 - (1 - self.settings.momentum) * cosine_fall(self.progress)
-        follow(self.scaffold["teacher"], self.encoder, momentum)
+        follow(self.scaffold["teacher"], self.encoder, self.pull)

@@ -16,11 +16,11 @@ from torch import Tensor, nn
 from gaelib.methods.base import ALL_TASKS, Method
 from gaelib.methods.settings import Dropout, Settings, Share, one_of
 from gaelib.nn.decoders import DECODERS, CrossDecoder
-from gaelib.nn.edge_loss import compares_rows, edge_loss
+from gaelib.nn.edge_loss import compares_rows, edge_loss, padded_bce
 from gaelib.nn.features import dense
 from gaelib.nn.graph import Graph
 from gaelib.nn.losses import LOSSES
-from gaelib.nn.masking import MASKS
+from gaelib.nn.masking import MASKS, at_most, padded
 from gaelib.nn.negatives import NEGATIVES
 from gaelib.nn.pattern import positions
 from gaelib.nn.random import choose
@@ -78,6 +78,7 @@ class EdgeFrame(Method):
 
     Settings = EdgeFrameSettings
     tasks: ClassVar[tuple[str, ...]] = ALL_TASKS
+    replayable = True
 
     def build(self) -> None:
         s = self.settings
@@ -119,7 +120,15 @@ class EdgeFrame(Method):
             hidden = hidden | hidden.take(graph.edges.reverse)
         visible = graph.with_edges(~hidden, s.symmetric_views)
         other = graph.with_edges(hidden, s.symmetric_views) if s.views == "AB" else visible
-        return visible, other, graph.edge_index.index_select(1, positions(hidden))
+        if not self.pads(graph):
+            return visible, other, graph.edge_index.index_select(1, positions(hidden))
+        walked = math.ceil(s.mask_rate * graph.num_nodes) * (s.layers + 1)
+        most = walked * (1 + s.mask_both_directions) if s.mask == "path" else len(hidden)
+        return visible, other, at_most(padded(graph, hidden), most)
+
+    def pads(self, graph: Graph) -> bool:
+        """Whether the edges to predict are filled up to a fixed number, with pairs (v, v)."""
+        return graph.fixed_shapes and self.settings.loss == "bce"
 
     def ends(self, left_view: Graph, right_view: Graph) -> tuple[Tensor, Tensor]:
         left_depth, right_depth = self.settings.depths
@@ -141,6 +150,9 @@ class EdgeFrame(Method):
 
     def reconstruction(self, graph: Graph, left: Tensor, right: Tensor, edges: Tensor) -> Tensor:
         s = self.settings
+        if self.pads(graph):
+            edges = at_most(edges, s.edges_per_step or edges.shape[1])
+            return padded_bce(graph, left, right, edges, self.edge_decoder, s.negatives)
         if 0 < s.edges_per_step < edges.shape[1]:
             edges = edges[:, choose(edges.shape[1], s.edges_per_step, edges.device)]
         return edge_loss(graph, left, right, edges, self.edge_decoder, s.loss, s.negatives)

@@ -30,6 +30,7 @@ class GMI(Method):
 
     Settings = GMISettings
     recipe_file = "gmi"
+    replayable = True
 
     def build(self) -> None:
         s = self.settings

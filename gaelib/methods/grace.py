@@ -35,6 +35,7 @@ class GRACE(Method):
 
     Settings: ClassVar[Any] = GRACESettings
     recipe_file = "grace"
+    replayable = True
 
     def build(self) -> None:
         s = self.settings

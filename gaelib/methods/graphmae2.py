@@ -70,5 +70,5 @@ class GraphMAE2(GraphMAE):
         return loss
 
     def after_step(self) -> None:
-        follow(self.teacher, self.encoder, self.settings.momentum)
-        follow(self.teacher_projector, self.projector, self.settings.momentum)
+        follow(self.teacher, self.encoder, 1 - self.settings.momentum)
+        follow(self.teacher_projector, self.projector, 1 - self.settings.momentum)

@@ -35,7 +35,9 @@ class MaskGAE(EdgeFrame):
         loss = self.reconstruction(graph, left, right, hidden)
         if self.settings.alpha == 0:
             return loss
-        counts = torch.bincount(hidden[1], minlength=graph.num_nodes).float()
+        real = hidden[0] != hidden[1] if self.pads(graph) else torch.ones_like(hidden[1])
+        counts = torch.zeros(graph.num_nodes, device=graph.device)
+        counts.index_add_(0, hidden[1], real.float())
         predicted = self.degree_decoder(left).view(-1).float()
         if self.settings.degree_target == "count":
             predicted = predicted.relu()

@@ -15,6 +15,8 @@ from gaelib.nn.sparse import Sparse
 
 
 def row_softmax(pattern: Pattern, logits: Tensor, weights: Tensor | None = None) -> Sparse:
+    if weights is not None:  # an entry that does not count must not be the peak
+        logits = logits.masked_fill(weights == 0, -torch.inf)
     peaks = logits.new_full(pattern.shape[:1], -torch.inf)
     peaks.scatter_reduce_(0, pattern.row, logits.detach(), "amax")
     powers = (logits - peaks.gather(0, pattern.row)).exp()

@@ -59,20 +59,28 @@ def mean_over_pairs(
     right: Tensor,
     positives: Tensor,
     negatives: Tensor,
+    weights: Tensor | None = None,
 ) -> Tensor:
-    """`loss` of the decoder's scores for the positives and for as many negatives."""
+    """`loss` of the decoder's scores for the positives and for as many negatives.
+
+    With `weights`, `loss` has a term for each positive, and they are summed with these.
+    """
     parameters = [p for p in decoder.parameters() if p.requires_grad]
     ends = [left] if left is right else [left, right]
     grads = [torch.zeros_like(tensor) for tensor in (*ends, *parameters)]
     total = torch.zeros((), device=left.device)
     size = block_rows(2 * left.shape[1], left.device)
-    for block in zip(positives.split(size, 1), negatives.split(size, 1)):
+    for number, block in enumerate(zip(positives.split(size, 1), negatives.split(size, 1))):
         u, v = torch.cat(block, 1)
         with torch.enable_grad():
             rows = [
                 z.detach().index_select(0, i).requires_grad_() for z, i in [(left, u), (right, v)]
             ]
-            part = loss(*decoder(*rows).chunk(2)) * (block[0].shape[1] / positives.shape[1])
+            part = loss(*decoder(*rows).chunk(2))
+            if weights is None:
+                part = part * (block[0].shape[1] / positives.shape[1])
+            else:
+                part = (part * weights.split(size)[number]).sum()
         left_grad, right_grad, *rest = _gradients(part, rows + parameters)
         grads[0].index_add_(0, u, left_grad)
         grads[len(ends) - 1].index_add_(0, v, right_grad)

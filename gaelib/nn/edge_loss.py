@@ -54,6 +54,20 @@ def weighted_bce(
     return (weights * F.softplus(-linked)).mean() + F.softplus(other).mean()
 
 
+def padded_bce(
+    graph: Graph, left: Tensor, right: Tensor, pairs: Tensor, decoder: nn.Module, negatives: str
+) -> Tensor:
+    """`edge_loss` under the BCE, where a pair (v, v) and the negative beside it do not count."""
+    real = pairs[0] != pairs[1]
+    weights = real / real.sum().clamp(min=1)
+    sampled = NEGATIVES[negatives](graph, len(real))
+
+    def terms(linked: Tensor, other: Tensor) -> Tensor:
+        return F.softplus(-linked) + F.softplus(other)
+
+    return mean_over_pairs(terms, decoder, left, right, pairs, sampled, weights)
+
+
 def _sum_over_relations(
     graph: TypedGraph,
     left: Tensor,

@@ -142,7 +142,7 @@ class ConvFeatureDecoder(nn.Module):
             mixing, codes = codes.folded_into(mixing), codes.distinct_rows()
         if late is None:
             return Decoded(mixing, dense(codes), conv.weight, conv.bias)
-        return Decoded(None, (mixing @ dense(codes))[late], conv.weight, conv.bias)
+        return Decoded(None, (mixing @ dense(codes)).index_select(0, late), conv.weight, conv.bias)
 
 
 class MLPFeatureDecoder(MLP):

@@ -59,13 +59,13 @@ class _Rows(torch.autograd.Function):
 
 def zero_rows(x: Features, mask: Tensor) -> Features:
     if isinstance(x, Sparse):
-        return x.keep((~mask).take(x.pattern.row))
+        return x.masked((~mask).take(x.pattern.row))
     return dense(x) * (~mask).unsqueeze(1)
 
 
 def zero_columns(x: Features, mask: Tensor) -> Features:
     if isinstance(x, Sparse):
-        return x.keep((~mask).take(x.pattern.col))
+        return x.masked((~mask).take(x.pattern.col))
     return dense(x) * ~mask
 
 

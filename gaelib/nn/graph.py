@@ -69,6 +69,12 @@ class Edges:
             mask = mask | mask.take(self.reverse)
         return Edges(self.matrix.keep(mask, symmetric), self.weighted)
 
+    def zeroed(self, mask: Tensor, symmetric: bool = False) -> "Edges":
+        """`keep` for the mixing matrices alone: the other edges stay, with a weight of zero."""
+        if symmetric:
+            mask = mask | mask.take(self.reverse)
+        return Edges(Sparse(self.matrix.pattern, self.matrix.value * mask, symmetric), True)
+
     @cached_property
     def looped(self) -> Sparse:
         """A + I. Each row starts with its self-loop."""
@@ -83,24 +89,23 @@ class Edges:
     def _looped(self, scale: Tensor) -> Sparse:
         """diag(scale) (A + I) diag(scale)."""
         old, weight, nodes = self.matrix.pattern, self.matrix.value, len(scale)
-        numbers, count = torch.arange(nodes + 1, device=scale.device), len(self) + nodes
-        ptr = old.ptr + numbers
+        count = len(self) + nodes
         if weight.is_cpu and weight.dtype == torch.float32 and not weight.requires_grad:
             col, value = empty(count, dtype=torch.long), empty(count)
             launch(looped, threads_for(4 * count), old.ptr, old.col, weight, scale, col, value)
+            pattern = Pattern(old.ptr + torch.arange(nodes + 1), col, nodes)
         else:
-            slots = torch.arange(1, len(self) + 1, device=scale.device).add_(self.target)
-            slots = torch.cat([ptr[:-1], slots])
+            pattern, slots = old.with_diagonal
             scaled = scale.take(self.target) * scale.take(self.source) * weight
-            col = ptr.new_empty(count).scatter(0, slots, torch.cat([numbers[:-1], self.source]))
             value = scale.new_empty(count).scatter(0, slots, torch.cat([scale * scale, scaled]))
-        return Sparse(Pattern(ptr, col, nodes), value, self.matrix.symmetric)
+        return Sparse(pattern, value, self.matrix.symmetric)
 
     @cached_property
     def mean(self) -> Sparse:
         """D^-1 A."""
         matrix = self.matrix
-        return Sparse(matrix.pattern, matrix.value / matrix.row_sums().take(self.target))
+        sums = matrix.row_sums().clamp(min=torch.finfo(matrix.value.dtype).tiny)
+        return Sparse(matrix.pattern, matrix.value / sums.take(self.target))
 
 
 @dataclass(eq=False)
@@ -114,6 +119,8 @@ class Graph:
     nodes: Tensor | None = None  # in a sampled subgraph, each node's number in the whole graph
     side: Tensor | None = None  # in a two-sided graph, True for the nodes of the second side
     edge_time: Tensor | None = None  # when each edge first appeared, in the order of `edges`
+    # In a step that a GPU replays, no shape may depend on a random draw.
+    fixed_shapes: bool = False
 
     @property
     def num_nodes(self) -> int:
@@ -131,4 +138,5 @@ class Graph:
         return replace(self, x=x)
 
     def with_edges(self, mask: Tensor, symmetric: bool = False) -> "Graph":
-        return replace(self, edges=self.edges.keep(mask, symmetric), edge_time=None)
+        keep = self.edges.zeroed if self.fixed_shapes else self.edges.keep
+        return replace(self, edges=keep(mask, symmetric), edge_time=None)

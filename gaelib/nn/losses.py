@@ -82,7 +82,7 @@ def _contrast(sides: list[Tensor], rows: Tensor, temperature: float) -> tuple[Te
         logits = product(chosen, keys.T, repeated=True)
         logits.view(-1, padded)[:, count:] = -torch.inf
         lines = torch.arange(len(block), device=block.device)
-        logits[lines, padded + block] = -torch.inf
+        logits.scatter_(1, padded + block.unsqueeze(1), -torch.inf)
         shares = torch.softmax(logits, 1)
         right = shares[lines, block]
         loss -= right.to(loss).clamp(min=1e-37).log().sum()
@@ -99,7 +99,7 @@ def uniformity(z: Tensor, temperature: float) -> Tensor:
 
     def block(rows: Tensor, z: Tensor) -> Tensor:
         logits = matmul(2 * temperature * z.index_select(0, rows), z.T)
-        logits[torch.arange(len(rows), device=rows.device), rows] = -torch.inf
+        logits.scatter_(1, rows.unsqueeze(1), -torch.inf)
         return logits.exp_().sum(1).mean() / (len(z) - 1)
 
     return mean_over_rows(block, F.normalize(z)).log() - 2 * temperature

@@ -23,14 +23,20 @@ def mask_edges(graph: Graph, rate: float, steps: int = 3) -> Tensor:
 
 def mask_paths(graph: Graph, rate: float, steps: int = 3) -> Tensor:
     """The edges of one uniform walk of `steps` steps from each of round(rate · N) nodes."""
-    edges, hidden = graph.edges, mask_nothing(graph, rate, steps)
-    nodes = positions(choose_nodes(graph, rate) & (edges.degree > 0))
+    edges, chosen = graph.edges, choose_nodes(graph, rate)
+    if graph.fixed_shapes:  # an isolated node's walk starts elsewhere, and marks a spare place
+        nodes = positions(chosen, _count(graph, rate))
+    else:
+        nodes = positions(chosen & (edges.degree > 0))
+    stuck = edges.degree.take(nodes) == 0
+    nodes = torch.where(stuck, edges.source[:1], nodes)
+    hidden = torch.zeros(len(edges) + 1, dtype=torch.bool, device=graph.device)
     for draws in torch.randint(1 << 30, (steps, len(nodes)), device=graph.device):
         # Rows list the edges into a node, so the edge walked is the mirror image of the one drawn.
         drawn = edges.draw(nodes, draws)
-        hidden.scatter_(0, edges.reverse.take(drawn), True)
+        hidden.scatter_(0, edges.reverse.take(drawn).masked_fill_(stuck, len(edges)), True)
         nodes = edges.source.take(drawn)
-    return hidden
+    return hidden[:-1]
 
 
 def mask_nodes(graph: Graph, rate: float, steps: int = 3) -> Tensor:
@@ -46,6 +52,20 @@ def choose_nodes(graph: Graph, rate: float) -> Tensor:
 
 def _count(graph: Graph, rate: float) -> int:
     return min(max(1, round(rate * graph.num_nodes)), graph.num_nodes - 1)
+
+
+def padded(graph: Graph, hidden: Tensor) -> Tensor:
+    """The hidden edges, with a pair (v, v) in the place of each other edge."""
+    source, target = graph.edge_index
+    return torch.stack([source.where(hidden, target), target])
+
+
+def at_most(pairs: Tensor, count: int) -> Tensor:
+    """`count` random ones of the `padded` pairs, with edges before any padding."""
+    if count >= pairs.shape[1]:
+        return pairs
+    merit = torch.rand(pairs.shape[1], device=pairs.device) + 2 * (pairs[0] != pairs[1])
+    return pairs.index_select(1, merit.argsort(descending=True)[:count])
 
 
 class Masked(NamedTuple):

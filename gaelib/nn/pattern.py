@@ -67,6 +67,20 @@ class Pattern:
         """Each entry's position in the dense matrix."""
         return self.col.add(self.row, alpha=self.num_cols)
 
+    @cached_property
+    def with_diagonal(self) -> tuple["Pattern", Tensor]:
+        """Each row i led by (i, i); and where those entries went, and then the old ones."""
+        numbers = torch.arange(len(self.ptr), device=self.ptr.device)
+        ptr, moved = self.ptr + numbers, torch.arange(len(self.col), device=self.ptr.device)
+        slots = torch.cat([ptr[:-1], moved + self.row + 1])
+        col = torch.empty_like(slots).scatter_(0, slots, torch.cat([numbers[:-1], self.col]))
+        return Pattern(ptr, col, self.num_cols), slots
+
+    @cached_property
+    def _by_column(self) -> tuple["Pattern", Tensor]:
+        row, order = self.col.sort(stable=True)
+        return Pattern.from_sorted(row, self.row.take(order), self.shape[::-1]), order
+
     def keep(self, value: Tensor, mask: Tensor) -> tuple["Pattern", Tensor]:
         """The entries that `mask` marks, and their values."""
         if mask.shape != self.col.shape or mask.dtype != torch.bool:
@@ -86,8 +100,8 @@ class Pattern:
         """The transposed pattern, and the values in its order."""
         (rows, cols), count = self.shape, len(self.col)
         if not value.is_cpu:
-            row, order = self.col.sort(stable=True)
-            return Pattern.from_sorted(row, self.row[order], (cols, rows)), value[order]
+            pattern, order = self._by_column
+            return pattern, value.take(order)
         parts = min(threads_for(4 * count), 1 + count // max(cols, 1))
         counts = torch.zeros(parts, cols, dtype=torch.long)
         launch(entries.count_columns, parts, self.ptr, self.col, counts)

@@ -62,8 +62,12 @@ class Sparse:
         """The matrix with only the entries that `mask` marks."""
         return Sparse(*self.pattern.keep(self.value, mask), symmetric)
 
+    def masked(self, mask: Tensor) -> "Sparse":
+        """Zero but for the entries that `mask` marks. A GPU would wait to learn their number."""
+        return self.keep(mask) if mask.is_cpu else Sparse(self.pattern, self.value * mask)
+
     def dropout(self, p: float) -> "Sparse":
-        kept = self.keep(bernoulli(self.value.shape, 1 - p, self.device))
+        kept = self.masked(bernoulli(self.value.shape, 1 - p, self.device))
         kept.value.div_(1 - p)
         return kept
 

@@ -4,7 +4,7 @@ from copy import deepcopy
 from typing import TypeVar
 
 import torch
-from torch import nn
+from torch import Tensor, nn
 
 M = TypeVar("M", bound=nn.Module)
 
@@ -14,7 +14,7 @@ def frozen_copy(student: M) -> M:
 
 
 @torch.no_grad()
-def follow(teacher: nn.Module, student: nn.Module, momentum: float) -> None:
-    """teacher ← momentum · teacher + (1 − momentum) · student."""
+def follow(teacher: nn.Module, student: nn.Module, pull: float | Tensor) -> None:
+    """teacher ← (1 − pull) · teacher + pull · student."""
     for old, new in zip(teacher.parameters(), student.parameters()):
-        old.lerp_(new, 1 - momentum)
+        old.lerp_(new, pull)
