@@ -10,7 +10,6 @@ from gaelib.data.catalogue import COLLECTION, SINGLE, TYPED
 from gaelib.data.kinds import AnyGraph
 from gaelib.methods.recipe import Recipe, method_class
 from gaelib.nn.batching import pooled
-from gaelib.nn.blocks import block_rows
 from gaelib.nn.decoders import DotDecoder
 from gaelib.nn.features import unit_rows
 from gaelib.nn.graph import Graph
@@ -73,14 +72,3 @@ class Model(nn.Module):
         if untrained and self.recipe.settings.normalize_embedding:
             return F.normalize(left), F.normalize(right)
         return left, right
-
-
-@torch.no_grad()
-def score_pairs(decoder: nn.Module, left: Tensor, right: Tensor, pairs: Tensor) -> Tensor:
-    """One logit per pair. Pairs are unordered, so both orders are scored and averaged."""
-    scores = []
-    for u, v in pairs.to(left.device).split(block_rows(left.shape[1], left.device), 1):
-        forward = decoder(left.index_select(0, u), right.index_select(0, v))
-        backward = decoder(left.index_select(0, v), right.index_select(0, u))
-        scores.append((forward + backward) / 2)
-    return torch.cat(scores).cpu()

@@ -22,6 +22,7 @@ _METHODS = {name.lower(): name for name in _PUBLISHED.split()} | {
     "sage": "GraphSAGE",
     "augmae": "AUG-MAE",
     "refined_gae": "Refined-GAE",
+    "lrgae7[paths]": "lrGAE 7 (paths)",
     "hopgae": "HopGAE",
     "pathgae": "PathGAE",
     **{f"lrgae{case}": f"lrGAE {case}" for case in range(2, 9)},

@@ -12,7 +12,8 @@ from torch import Tensor
 from torch_geometric.data import Data
 
 from gaelib.methods.base import Scorer
-from gaelib.model import Model, score_pairs
+from gaelib.model import Model
+from gaelib.nn.decoders import score_pairs
 from gaelib.nn.graph import Edges, Graph, pair_keys
 from gaelib.nn.pairs.candidates import Links, PairScorer
 from gaelib.nn.pattern import positions

@@ -30,6 +30,7 @@ from gaelib.methods import (
     sugrl,
     supervised,
     vgae,
+    with_paths,
 )
 from gaelib.methods.base import Method
 from gaelib.names import Registry
@@ -91,6 +92,7 @@ METHODS: Registry[type[Method]] = Registry(
         **{f"colagae[{first}]": colagae.ColaGAE for first in ("mlp", "gcn", "gat", "sage")},
         "colagae[grace]": colagae.ColaGRACE,
         "bandana": bandana.Bandana,
+        "lrgae7[paths]": with_paths.LrGAE7WithPaths,
         "refined_gae": refined_gae.RefinedGAE,
         "hopgae": hopgae.HopGAE,
         "pathgae": pathgae.PathGAE,

@@ -10,6 +10,7 @@ import torch
 from torch import Tensor, nn
 
 from gaelib.names import Registry
+from gaelib.nn.blocks import block_rows
 from gaelib.nn.linear import MLP, product
 
 
@@ -90,3 +91,14 @@ DECODERS: Registry[Callable[..., nn.Module]] = Registry(
     "decoder",
     {"dot": DotDecoder, "mlp": ProductDecoder, "concat": ConcatDecoder, "cross": CrossDecoder},
 )
+
+
+@torch.no_grad()
+def score_pairs(decoder: nn.Module, left: Tensor, right: Tensor, pairs: Tensor) -> Tensor:
+    """One logit per pair. Pairs are unordered, so both orders are scored and averaged."""
+    scores = []
+    for u, v in pairs.to(left.device).split(block_rows(left.shape[1], left.device), 1):
+        forward = decoder(left.index_select(0, u), right.index_select(0, v))
+        backward = decoder(left.index_select(0, v), right.index_select(0, u))
+        scores.append((forward + backward) / 2)
+    return torch.cat(scores).cpu()

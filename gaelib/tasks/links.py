@@ -12,8 +12,8 @@ from torch_geometric.data import Data
 
 from gaelib.data.clean import fingerprint, undirected
 from gaelib.methods.base import Scorer
-from gaelib.model import Model, score_pairs
-from gaelib.nn.decoders import DotDecoder
+from gaelib.model import Model
+from gaelib.nn.decoders import DotDecoder, score_pairs
 from gaelib.nn.graph import Graph, pair_keys
 from gaelib.nn.pattern import positions
 from gaelib.tasks.base import Reading, Scores, Split, unlabelled
