@@ -72,7 +72,8 @@ class Scorer(gaelib.Method):
 @pytest.mark.parametrize(
     "method, overrides",
     [("maskgae", {}), ("maskgae", {"decoder_layers": 3}), (Scorer, {})]
-    + [(name, {}) for name in ("lrgae6", "s2gae", "raw", "pathgae", "refined_gae", "popularity")],
+    + [(name, {}) for name in ("lrgae6", "s2gae", "raw", "pathgae", "refined_gae", "popularity")]
+    + [("lrgae7[paths]", {})],
 )
 def test_suggestions_are_exactly_the_best_missing_links(method, overrides, graph, device):
     model = embedder(method, device=device.type, **overrides).fit(graph)

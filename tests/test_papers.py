@@ -94,6 +94,12 @@ def test_a_claim_about_two_of_three_methods(gains, verdict):
     assert claims_table(options(gains), [claim]).rows[0][1].text == verdict
 
 
+def test_an_inconclusive_claim_says_how_small_its_effect_is():
+    table = claims_table(options([[0, 1, -1]]), [Claim("New is better", [("new", "old")])])
+    assert table.rows[0][1].note == "Cora; within ±2.5"  # Student's t is 4.30 for three seeds
+    assert "2.5 points" in claims_summary(table)
+
+
 def test_two_seeds_support_no_claim_about_the_spread():
     claim = Claim("New varies more", [("new", "old")], of_spread=True)
     assert claims_summary(claims_table(options([[5, -5]]), [claim])).startswith("No claim")
@@ -109,6 +115,13 @@ def test_a_wide_gap_gets_a_cause_only_where_its_check_bears_that_out():
     known, unknown = gaps.causes(overview.all_cells([PaperTable("lrgae", 4, frame)]), frame)
     assert [*texts(known.table).values()][0][-1] == "80.0" and "own settings" in known.title
     assert unknown.title == "No cause found" and list(unknown.table.data["method"]) == ["S2GAE"]
+    assert unknown.table.data.iloc[0, -1] == "optimistic (+0.0); original (+1.0)"
+
+
+def test_a_check_is_set_against_the_same_seeds():
+    frame = pd.concat([runs("maskgae", [80.0, 20.0]), runs("maskgae", [80.0], preset="original")])
+    (cause,) = gaps.causes(overview.all_cells([PaperTable("lrgae", 4, frame)]), frame)
+    assert cause.title == "No cause found"
 
 
 def test_our_best_method_is_chosen_on_the_validation_scores_of_shared_seeds():

@@ -10,9 +10,12 @@ from torch_geometric.data import Data
 from torch_geometric.utils import from_networkx
 
 import gaelib
+from gaelib.data.convert import as_graph
+from gaelib.nn.decoders import score_pairs
 from gaelib.nn.pairs import alike, hiding, paths
 from gaelib.nn.pairs.candidates import Known
 from gaelib.nn.pairs.ease import PENALTY, Ease
+from gaelib.tasks.links import link_scorer
 
 
 @pytest.fixture(autouse=True)
@@ -144,7 +147,7 @@ def test_tiny_graphs_get_finite_lists(network, attribute):
     assert len(found) == len(nx.complement(network).edges) and np.isfinite(found["score"]).all()
 
 
-@pytest.mark.parametrize("method", ["pathgae", "refined_gae"])
+@pytest.mark.parametrize("method", ["pathgae", "refined_gae", "lrgae7[paths]"])
 def test_a_seed_fixes_it_and_a_saved_model_serves_another_graph(method, graph, tmp_path, device):
     state, other = torch.get_rng_state(), communities(50, seed=1)
     first, again, second = (
@@ -156,3 +159,14 @@ def test_a_seed_fixes_it_and_a_saved_model_serves_another_graph(method, graph, t
     np.testing.assert_allclose(scores[1:3], [scores[0]] * 2, atol=1e-4)
     assert not np.allclose(scores[0], scores[3]) and torch.equal(state, torch.get_rng_state())
     np.testing.assert_allclose(loaded.transform(other), first.transform(other), atol=1e-4)
+
+
+def test_lrgae7_with_paths_trains_both_parts_and_averages_them(graph):
+    model = gaelib.Embedder("lrgae7[paths]", epochs=99, dropout=0).fit(graph).model_
+    method, view = model.method, model.view(as_graph(graph))
+    pairs = torch.cat([view.edge_index[:, :200], torch.randint(view.num_nodes, (2, 200))], 1)
+    by_rows = score_pairs(method.edge_decoder, *model.link_ends(view), pairs)
+    by_paths = method.paths.link_scorer(view)(pairs)
+    torch.testing.assert_close(link_scorer(model, view)(pairs), (by_rows + by_paths) / 2)
+    assert by_rows[:200].mean() > by_rows[200:].mean() + 0.5
+    assert method.paths.ranker.mlp[-1].weight.any() and not method.paths.scaffold

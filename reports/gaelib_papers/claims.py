@@ -56,15 +56,24 @@ def claims_table(runs: pd.DataFrame, claims: list[Claim]) -> Table:
         elif outcomes.count("contradicted") > len(methods) - needed:
             verdict = "contradicted"
         pairs = ", ".join(f"{first} minus {second}" for first, second in claim.pairs)
-        judged = Entry(verdict, str(dataset), marks=MARKS.get(verdict, ()))
+        reach = max(_reach(found) for _, found in tests) if verdict == "inconclusive" else 0
+        note = f"{dataset}; within ±{reach:.1f}" if reach else str(dataset)
+        judged = Entry(verdict, note, marks=MARKS.get(verdict, ()))
         rows.append([Entry(claim.text, pairs), judged, *(_evidence(*test) for test in tests)])
-        verdicts.append({"claim": claim.text, "dataset": dataset, "verdict": verdict})
+        verdicts.append(
+            {"claim": claim.text, "dataset": dataset, "verdict": verdict, "reach": reach}
+        )
     caption = (
         "Differences in points over paired seeds; point at one for its 95% interval. No claim is "
-        "judged on fewer than three seeds."
+        "judged on fewer than three seeds. An inconclusive one has a bound on all its intervals."
     )
-    data = pd.DataFrame(verdicts, columns=["claim", "dataset", "verdict"])
+    data = pd.DataFrame(verdicts, columns=["claim", "dataset", "verdict", "reach"])
     return Table(caption, ["claim", "verdict", *map(method_title, methods)], rows, data)
+
+
+def _reach(found: pd.DataFrame) -> float:
+    """The largest difference, either way, that the intervals allow."""
+    return found[["low", "high"]].abs().max(axis=None)
 
 
 def _evidence(outcome: str, found: pd.DataFrame) -> Entry:
@@ -89,6 +98,12 @@ def claims_summary(table: Table) -> str:
             sentences.append(f"{verdict.capitalize()}: {listing(named)}.")
     open_ones, waiting = (judged["verdict"] == "inconclusive").sum(), len(table.data) - len(judged)
     rest = f"Inconclusive: {open_ones} of {counted(len(table.data), 'test')}."
+    if open_ones:
+        reach = judged["reach"][judged["reach"] > 0]
+        rest += (
+            f" Their 95% intervals allow differences of up to {reach.median():.1f} points in the "
+            f"median test, and {reach.max():.1f} in the widest."
+        )
     return " ".join([*sentences, rest]) + f" Too few seeds to judge: {waiting}." * bool(waiting)
 
 

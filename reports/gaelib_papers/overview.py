@@ -8,6 +8,7 @@ from gaelib.display import Table, frame_table, style
 from gaelib.display.figures import one_legend, panels
 from gaelib.display.titles import method_title, metric_title
 from gaelib.experiments.compare import COLUMN, FEWEST_SEEDS, current
+from gaelib.files import REPORTS
 from gaelib.methods import FLOORS, supervised_methods
 from gaelib_papers.tables import PaperTable
 from gaelib_papers.verdicts import PAPERS, VERDICTS, published
@@ -65,6 +66,24 @@ def best_against_best(runs: pd.DataFrame) -> Table:
     both["metric"] = both["metric"].map(metric_title)
     caption = f"We match or beat {matched} of the {len(both)} columns that have three seeds."
     return frame_table(both.drop(columns=["task", "validation"]), caption)
+
+
+def searches() -> Table:
+    """Every search in reports/searches, whether or not its winner became a recipe."""
+    rows = []
+    for path in sorted((REPORTS / "searches").glob("*.csv")):
+        task, dataset, method = path.stem.split("-")[:3]
+        trials = pd.read_csv(path).dropna(subset="validation")
+        settings = trials.columns.difference(["seed", "validation", "epoch", "seconds", "error"])
+        scores = trials.groupby([*settings], dropna=False)["validation"].agg(["size", "mean"])
+        seeds = scores["size"].max()
+        best = scores.loc[scores["size"] == seeds, "mean"].max()
+        rows.append(
+            [task.replace("_", " "), dataset, method_title(method), len(scores), seeds, best]
+        )
+    columns = ["task", "dataset", "method", "settings tried", "seeds", "best validation"]
+    caption = "The best mean is among the settings that ran on the most seeds."
+    return frame_table(pd.DataFrame(rows, columns=columns), caption)
 
 
 def cost_figure(runs: pd.DataFrame, dataset: str = "Cora") -> Figure:
