@@ -1,4 +1,4 @@
-PYTHON ?= python3
+PYTHON ?= python3.14
 BIN := .venv/bin
 TUTORIALS := $(wildcard notebooks/tutorials/*.ipynb)
 TABLES := $(filter-out notebooks/report.ipynb $(TUTORIALS),$(wildcard notebooks/*.ipynb notebooks/*/*.ipynb))
@@ -38,7 +38,7 @@ docs: .venv/installed-dev
 	$(BIN)/mkdocs build --strict
 
 .venv/installed: requirements.txt pyproject.toml
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "gaelib needs Python 3.11 or later: make PYTHON=python3.11")'
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info[:2] != (3, 14) and "gaelib needs Python 3.14: make PYTHON=path/to/python3.14")'
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install -r requirements.txt -e .
 	touch $@

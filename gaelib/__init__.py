@@ -1,9 +1,13 @@
 """Graph autoencoders, reproduced in notebooks."""
 
+import warnings
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 __version__ = "0.6.0"
+
+# Importing PyG scripts two classes of its own, and a user can do nothing about that.
+warnings.filterwarnings("ignore", "`torch.jit.script` is not supported", FutureWarning)
 
 # Imported on first use, so that the command line answers without waiting for torch.
 _HOMES = {

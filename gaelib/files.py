@@ -5,7 +5,7 @@ import shutil
 import tempfile
 import uuid
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -26,6 +26,8 @@ def check_destination(path: AnyPath, inputs: Iterable[AnyPath | None] = ()) -> P
     """
     try:
         real = Path(os.path.realpath(Path(path).expanduser()))
+        with suppress(FileNotFoundError):
+            real.stat()  # unlike `exists`, this says why a name cannot be used
         if real.exists():
             sources = (Path(os.path.realpath(Path(file).expanduser())) for file in inputs if file)
             if any(source.exists() and real.samefile(source) for source in sources):

@@ -5,7 +5,7 @@ from collections import Counter
 from contextlib import suppress
 from copy import copy
 from functools import partial
-from typing import Literal, NotRequired
+from typing import Literal, NotRequired, TypedDict
 from unicodedata import normalize
 
 import numpy as np
@@ -13,7 +13,6 @@ import pandas as pd
 import torch
 from sklearn.feature_extraction.text import CountVectorizer
 from torch_geometric.data import Data
-from typing_extensions import TypedDict
 
 from gaelib.data.clean import fingerprint
 from gaelib.data.reading import vocabulary as known

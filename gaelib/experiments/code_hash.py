@@ -26,7 +26,8 @@ from gaelib.data.clean import fingerprint
 _INSTALLED = {sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")}
 _BOOKKEEPING = {
     "__module__", "__doc__", "__dict__", "__weakref__", "__firstlineno__", "__slotnames__",
-    "__annotations__", "__dataclass_fields__", "__dataclass_params__", "_abc_impl",
+    "__annotations__", "__annotations_cache__", "__annotate_func__", "__static_attributes__",
+    "__dataclass_fields__", "__dataclass_params__", "_abc_impl",
 }  # fmt: skip
 
 
@@ -42,6 +43,10 @@ def code_hash(entry: Any) -> str | None:
 def _package(entry: Any) -> str:
     module = entry.__name__ if isinstance(entry, ModuleType) else getattr(entry, "__module__", None)
     return (module or "__main__").partition(".")[0]
+
+
+def _own(entry: type) -> Iterator[tuple[str, Any]]:
+    return (item for item in vars(entry).items() if item[0] not in _BOOKKEEPING)
 
 
 def _instructions(code: CodeType) -> Iterator[dis.Instruction]:
@@ -105,12 +110,9 @@ class _ByValue(pickle.Pickler):
             yield {name: value for name, value in vars(entry).items() if name[:2] != "__"}
         elif issubclass(entry, BaseModel):  # without pydantic's machinery
             own = FunctionType | property | classmethod | staticmethod
-            yield (
-                entry.__bases__,
-                [value for value in vars(entry).values() if isinstance(value, own)],
-            )
+            yield entry.__bases__, [value for _, value in _own(entry) if isinstance(value, own)]
             added = entry.model_fields.keys() & inspect.get_annotations(entry).keys()
             yield [entry.model_fields[name].default for name in sorted(added)]
         else:
             yield entry.__bases__
-            yield sorted(item for item in vars(entry).items() if item[0] not in _BOOKKEEPING)
+            yield sorted(_own(entry))
