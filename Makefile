@@ -13,7 +13,7 @@ lab: .venv/installed
 	$(BIN)/jupyter lab --allow-root --ServerApp.root_dir=. notebooks/tutorials/01_quickstart.ipynb
 
 test: .venv/installed-dev
-	$(BIN)/pytest --nbval --nbval-current-env tests notebooks
+	OMP_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadscope --nbval --nbval-current-env tests notebooks
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -21,7 +21,7 @@ def embed(graph, **overrides):
 
 
 def accuracy(z, y):
-    return cross_val_score(LogisticRegression(C=10), z, y, cv=3).mean()
+    return cross_val_score(LogisticRegression(alpha=0.1), z, y, cv=3).mean()
 
 
 def test_leading_eigenpairs_and_principal_axes_equal_the_exact_ones(device):

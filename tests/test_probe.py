@@ -23,7 +23,7 @@ def test_it_equals_converged_logistic_regression(rows, width, several, device):
     ):
         logits, plain = (
             x @ weight.cpu() + bias.cpu(),
-            LogisticRegression(C=cost, tol=1e-8, max_iter=9999),
+            LogisticRegression(alpha=1 / cost, tol=1e-8, max_iter=9999),
         )
         plain = (
             OneVsRestClassifier(plain).fit(x.double(), targets)

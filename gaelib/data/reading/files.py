@@ -125,7 +125,7 @@ def _read(kind: str, file: io.BytesIO, path: Path, role: str) -> Any:
         case "Matrix Market":
             content = b"%%" + content.lstrip(b"%")
             _check_size(path, max(scipy.io.mminfo(io.BytesIO(content))[:3]), MAX_CELLS // 10)
-            return scipy.sparse.coo_array(scipy.io.mmread(io.BytesIO(content)))
+            return scipy.sparse.coo_array(scipy.io.mmread(io.BytesIO(content), spmatrix=False))
 
 
 def _read_workbook(path: Path, file: io.BytesIO, role: str) -> Table:
