@@ -1,16 +1,14 @@
 """Giving a user's method, part or task a name."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 from gaelib.methods import REGISTRIES
 from gaelib.names import match
 from gaelib.tasks import TASKS
 
-T = TypeVar("T")
 
-
-def register(name: str, kind: str = "method") -> Callable[[T], T]:
+def register[T](name: str, kind: str = "method") -> Callable[[T], T]:
     """A decorator that makes a method, part or task known by `name`, or replaces it.
 
     `kind` is "method", "encoder", "mask", "decoder", "loss", "negatives" or "task".

@@ -37,14 +37,17 @@ class Model(nn.Module):
     def fit_view(self, data: AnyGraph) -> Graph:
         """`view` of the training graph, whose statistics then serve every other."""
         scale = self.recipe.settings.scale_features
-        return self.admitted(self.inputs.fit(data, scale, self.method.needs_features))
+        return self.admitted(self.inputs.fit(data, scale, self._stand_ins()))
 
     def view(self, data: AnyGraph, stand_ins: bool = False) -> Graph:
         """A cleaned PyG graph as the method sees it, without labels.
 
         `stand_ins` makes up for missing features even if the method trains without any.
         """
-        return self.admitted(self.inputs(data, stand_ins or self.method.needs_features))
+        return self.admitted(self.inputs(data, self._stand_ins(stand_ins)))
+
+    def _stand_ins(self, asked: bool = False) -> bool:
+        return self.method.takes_stand_ins and (asked or self.method.needs_features)
 
     def admitted(self, graph: Graph) -> Graph:
         normalize = self.recipe.settings.normalize_features and self.kind != TYPED

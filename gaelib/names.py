@@ -3,10 +3,8 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 from importlib import import_module
-from typing import Any, TypeVar
+from typing import Any
 from weakref import WeakValueDictionary
-
-T = TypeVar("T")
 
 
 def unknown(kind: str, name: object, known: Iterable[str]) -> ValueError:
@@ -31,13 +29,13 @@ class Named(str):
     entry: Any
 
     @classmethod
-    def of(cls, name: str, entry: Any) -> "Named":
+    def of(cls, name: str, entry: Any) -> Named:
         named = cls(name)
         named.entry = entry
         return named
 
 
-class Registry(dict[str, T]):
+class Registry[T](dict[str, T]):
     """A dictionary of methods, parts or tasks that users can add to."""
 
     def __init__(self, kind: str, entries: dict[str, T]) -> None:

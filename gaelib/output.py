@@ -27,9 +27,7 @@ def check_output(path: Path, inputs: Iterable[AnyPath | None] = ()) -> None:
         raise ValueError(f"Cannot write {path}: name a file that ends in {', '.join(SUFFIXES)}.")
 
 
-def write_table(
-    frame: "pd.DataFrame", path: AnyPath, inputs: Iterable[AnyPath | None] = ()
-) -> None:
+def write_table(frame: pd.DataFrame, path: AnyPath, inputs: Iterable[AnyPath | None] = ()) -> None:
     """Writes the columns of `frame`, whole or not at all, and never over one of `inputs`."""
     import pyarrow as pa
     import pyarrow.csv
@@ -58,7 +56,7 @@ def write_table(
 
 
 def write_vectors(
-    vectors: "pd.DataFrame", graph: "Data", path: AnyPath, inputs: Iterable[AnyPath | None] = ()
+    vectors: pd.DataFrame, graph: Data, path: AnyPath, inputs: Iterable[AnyPath | None] = ()
 ) -> None:
     """Writes each node's id, its side if the graph has two, and its row of `transform_frame`."""
     from gaelib.data.node_ids import node_ids, side_labels
@@ -70,7 +68,7 @@ def write_vectors(
     write_table(table, path, inputs)
 
 
-def _column(values: "pd.Series") -> Any:
+def _column(values: pd.Series) -> Any:
     """Numbers stay numbers. Ids of any other or of mixed types become text."""
     from pandas.api.types import is_numeric_dtype
 

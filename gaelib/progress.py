@@ -6,11 +6,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
 
 from tqdm import tqdm
-
-T = TypeVar("T")
 
 # `gaelib reproduce` names its terminal here, so that bars reach it and stay out of the notebook.
 TERMINAL = "GAELIB_TERMINAL"
@@ -23,7 +20,7 @@ def _in_live_notebook() -> bool:
     return bool(kernel and kernel.get_parent().get("content", {}).get("allow_stdin"))
 
 
-def progress(items: Iterable[T], label: str, total: int | None = None) -> Iterator[T]:
+def progress[T](items: Iterable[T], label: str, total: int | None = None) -> Iterator[T]:
     with ExitStack() as stack:
         screen = sys.stderr
         if TERMINAL in os.environ:

@@ -117,3 +117,11 @@ def test_another_graph_is_embedded_by_its_features_and_not_by_its_numbering():
     second.node_ids = [f"other {node}" for node in range(300)]
     np.testing.assert_allclose(model.transform(second), z, atol=1e-5)
     assert LogisticRegression().fit(model.transform(first), first.y).score(z, second.y) > 0.85
+
+
+def test_lrgae7_with_hops_joins_a_trained_embedding_to_the_summary(graph):
+    before, after = (gaelib.Embedder("lrgae7[hops]", epochs=n).fit_transform(graph) for n in (0, 9))
+    for part in after[:, :256], after[:, 256:]:
+        assert np.linalg.norm(part, axis=1) == pytest.approx(1, abs=1e-4)
+    assert np.allclose(before[:, 256:], after[:, 256:], atol=1e-5)
+    assert not np.allclose(before[:, :256], after[:, :256], atol=0.01)

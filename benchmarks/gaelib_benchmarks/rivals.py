@@ -32,7 +32,7 @@ print(time.perf_counter() - start, gaelib.__version__)
 
 def time_vectors(python: str = "") -> list[dict[str, Any]]:
     """On BlogCatalog. The score is the fair probe's micro-F1, with a tenth of the labels."""
-    file = loadmat(str(data_root() / "field" / "blogcatalog.mat"))
+    file = loadmat(str(data_root() / "field" / "blogcatalog.mat"), spmatrix=False)
     edges = pd.DataFrame(dict(enumerate(file["network"].nonzero())))
     labels = torch.from_numpy(file["group"].toarray())
     graph = Data(edge_index=torch.from_numpy(edges.to_numpy().T), y=labels, num_nodes=len(labels))

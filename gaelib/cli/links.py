@@ -48,7 +48,7 @@ def links(
         typer.echo(f"Nothing could be held out, so the list is unchecked. {error}")
 
 
-def _quality(embedder: "Embedder", graph: "Data", k: int) -> str:
+def _quality(embedder: Embedder, graph: Data, k: int) -> str:
     held, rows = embedder._held_out(graph, k)
     count, recall = held.test.edges.shape[1], f"recall@{k}"
     which = f"the latest {count:,} edges" if held.latest else f"{count:,} random edges"

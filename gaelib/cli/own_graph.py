@@ -55,7 +55,7 @@ class Job(ReadingOptions):
     def inputs(self) -> list[Path | None]:
         return [self.edges, self.nodes, self.recipe]
 
-    def prepare(self, task: str) -> tuple["Embedder", "Data"]:
+    def prepare(self, task: str) -> tuple[Embedder, Data]:
         """The graph and a fitted model. Mistakes in the options show before the graph is read."""
         from gaelib.allocator import return_freed_memory, return_large_blocks
         from gaelib.embedder import Embedder, saving

@@ -29,7 +29,7 @@ class ReadingOptions:
     decimal: Annotated[str | None, Option(help="The decimal mark: a point or a comma.")] = None
     encoding: Annotated[str | None, Option(help="Overrule the detected encoding.")] = None
 
-    def read(self, edges: Path | str) -> "Data":
+    def read(self, edges: Path | str) -> Data:
         from gaelib import read_graph
 
         return read_graph(edges, **{f.name: getattr(self, f.name) for f in fields(ReadingOptions)})

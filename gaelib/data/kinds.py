@@ -1,12 +1,12 @@
 """The three kinds of cleaned graph."""
 
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from torch_geometric.data import Data, HeteroData
 
 from gaelib.data.catalogue import COLLECTION, SINGLE, TYPED
 
-AnyGraph: TypeAlias = Data | HeteroData
+type AnyGraph = Data | HeteroData
 
 
 class Size(NamedTuple):

@@ -23,6 +23,7 @@ _METHODS = {name.lower(): name for name in _PUBLISHED.split()} | {
     "augmae": "AUG-MAE",
     "refined_gae": "Refined-GAE",
     "lrgae7[paths]": "lrGAE 7 (paths)",
+    "lrgae7[hops]": "lrGAE 7 (hops)",
     "hopgae": "HopGAE",
     "pathgae": "PathGAE",
     **{f"lrgae{case}": f"lrGAE {case}" for case in range(2, 9)},

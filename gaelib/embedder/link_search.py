@@ -31,7 +31,7 @@ def first_side(data: Data) -> Tensor:
 
 
 @torch.no_grad()
-def search_of(model: Model, graph: Graph) -> "CandidateSearch | LinkSearch":
+def search_of(model: Model, graph: Graph) -> CandidateSearch | LinkSearch:
     own = model.eval().method.link_scorer(graph)
     if isinstance(own, PairScorer):
         return CandidateSearch(own)

@@ -24,7 +24,7 @@ class Sweep:
     runs: pd.DataFrame
     settings: list[str]
 
-    def plot(self) -> "Figure":
+    def plot(self) -> Figure:
         """The score against the first setting."""
         from gaelib.display import sweep_figure
 

@@ -78,7 +78,7 @@ def tune(
             run([cell(changed)], data, first, device)
         except IgnoredSettings as error:
             space = {key: values for key, values in space.items() if key not in error.names}
-        except (ValueError, FloatingPointError):
+        except ValueError, FloatingPointError:
             pass  # the trials report it
     identity = json.dumps([start.facts["setup"], space, first, others])
     folder, storage = None if out is None else Path(out).expanduser(), None

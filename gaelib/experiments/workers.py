@@ -40,7 +40,7 @@ class Failure:
     traceback: str = ""
 
     @classmethod
-    def of(cls, error: BaseException) -> "Failure":
+    def of(cls, error: BaseException) -> Failure:
         return cls(f"{type(error).__name__}: {error}", "".join(traceback.format_exception(error)))
 
 
@@ -170,7 +170,7 @@ class _Lane:
         assert job
         try:
             outcome = self.pipe.recv()
-        except (EOFError, OSError):
+        except EOFError, OSError:
             self.stop()
             if not self.retry:
                 return self.start(job, retry=True)

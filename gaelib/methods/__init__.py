@@ -19,6 +19,7 @@ from gaelib.methods import (
     heuristics,
     hgt,
     hopgae,
+    hybrids,
     maskgae,
     mvgrl,
     node_frame,
@@ -30,7 +31,6 @@ from gaelib.methods import (
     sugrl,
     supervised,
     vgae,
-    with_paths,
 )
 from gaelib.methods.base import Method
 from gaelib.names import Registry
@@ -92,7 +92,8 @@ METHODS: Registry[type[Method]] = Registry(
         **{f"colagae[{first}]": colagae.ColaGAE for first in ("mlp", "gcn", "gat", "sage")},
         "colagae[grace]": colagae.ColaGRACE,
         "bandana": bandana.Bandana,
-        "lrgae7[paths]": with_paths.LrGAE7WithPaths,
+        "lrgae7[paths]": hybrids.LrGAE7WithPaths,
+        "lrgae7[hops]": hybrids.LrGAE7WithHops,
         "refined_gae": refined_gae.RefinedGAE,
         "hopgae": hopgae.HopGAE,
         "pathgae": pathgae.PathGAE,

@@ -49,8 +49,10 @@ class Method(nn.Module):
     revision: ClassVar[int] = 1
     # Only a supervised method is given the training labels, as `graph.y`.
     supervised: ClassVar[bool] = False
-    # Whether it keeps a row for each fitted node, and so needs no stand-in for missing features.
+    # Whether it keeps a row for each fitted node, which `graph.nodes` then finds.
     remembers_nodes: ClassVar[bool] = False
+    # False: it is never given made-up features, not even to embed.
+    takes_stand_ins: ClassVar[bool] = True
     # False: a graph with no features trains with an x of width 0, not with made-up ones.
     needs_features: ClassVar[bool] = True
     # Whether `graph.x` may be one of gaelib's sparse types, which is faster on wide features.

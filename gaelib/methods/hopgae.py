@@ -38,7 +38,7 @@ class HopGAE(Method):
     Settings = HopGAESettings
     tasks = NODE_TASKS
     recipe_file = "hopgae"
-    remembers_nodes = True
+    remembers_nodes, takes_stand_ins = True, False
     code_axes: Tensor
 
     def make_encoder(self) -> nn.Module:

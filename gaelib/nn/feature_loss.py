@@ -50,7 +50,7 @@ class Decoded:
         gram = matmul(self.weight, self.weight.T)
         return matmul(self.hidden, gram) + (self.weight @ self.bias).to(gram.dtype)
 
-    def dot(self, other: "Decoded | Features") -> Tensor:
+    def dot(self, other: Decoded | Features) -> Tensor:
         """y·other for each row; a `Decoded` other must have the same weights."""
         if isinstance(other, Decoded):
             with_bias = other.hidden @ (self.weight @ self.bias) + self.bias @ self.bias

@@ -1,6 +1,6 @@
 """Node features in all their forms: dense, sparse, or with a mask token in some rows."""
 
-from typing import Any, Protocol, TypeAlias
+from typing import Any, Protocol
 
 import torch
 import torch.nn.functional as F
@@ -22,12 +22,12 @@ class Implicit(Protocol):
     @property
     def device(self) -> torch.device: ...
     def __matmul__(self, weight: Tensor) -> Tensor: ...
-    def index_rows(self, rows: Tensor) -> "Implicit": ...
-    def dropout(self, p: float) -> "Implicit": ...
+    def index_rows(self, rows: Tensor) -> Implicit: ...
+    def dropout(self, p: float) -> Implicit: ...
     def to_dense(self) -> Tensor: ...
 
 
-Features: TypeAlias = Tensor | Implicit
+type Features = Tensor | Implicit
 
 
 def dense(x: Features) -> Tensor:

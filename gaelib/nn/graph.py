@@ -63,13 +63,13 @@ class Edges:
         """The position of one uniform edge into each of `nodes`, none of which may be isolated."""
         return self.matrix.pattern.ptr.take(nodes) + random_integers % self.degree.take(nodes)
 
-    def keep(self, mask: Tensor, symmetric: bool = False) -> "Edges":
+    def keep(self, mask: Tensor, symmetric: bool = False) -> Edges:
         """The marked edges; with `symmetric`, their mirror images too."""
         if symmetric:
             mask = mask | mask.take(self.reverse)
         return Edges(self.matrix.keep(mask, symmetric), self.weighted)
 
-    def zeroed(self, mask: Tensor, symmetric: bool = False) -> "Edges":
+    def zeroed(self, mask: Tensor, symmetric: bool = False) -> Edges:
         """`keep` for the mixing matrices alone: the other edges stay, with a weight of zero."""
         if symmetric:
             mask = mask | mask.take(self.reverse)
@@ -134,9 +134,9 @@ class Graph:
     def device(self) -> torch.device:
         return self.x.device
 
-    def with_x(self, x: Features) -> "Graph":
+    def with_x(self, x: Features) -> Graph:
         return replace(self, x=x)
 
-    def with_edges(self, mask: Tensor, symmetric: bool = False) -> "Graph":
+    def with_edges(self, mask: Tensor, symmetric: bool = False) -> Graph:
         keep = self.edges.zeroed if self.fixed_shapes else self.edges.keep
         return replace(self, edges=keep(mask, symmetric), edge_time=None)

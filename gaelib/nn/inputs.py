@@ -134,7 +134,7 @@ class Inputs(nn.Module):
         x = self.scaler(compress(data.x)) if schema.features else torch.zeros(data.num_nodes, 0)
         if schema.degree_bins:
             x = _with_degrees(x if schema.features else None, edges.degree, schema.degree_bins)
-        elif self.featureless and stand_ins and not self.remembers_nodes:
+        elif self.featureless and stand_ins:
             x = structural_features(self.nodes.keys(data), edges, self.nodes.fitted)
         graph = Graph(place(x, device), Edges(edges.matrix.to(device), edges.weighted))
         for field, key in _CARRIED.items():

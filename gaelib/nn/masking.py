@@ -76,12 +76,12 @@ class Masked(NamedTuple):
     others: Tensor
 
     @classmethod
-    def of(cls, mask: Tensor, count: int | None = None) -> "Masked":
+    def of(cls, mask: Tensor, count: int | None = None) -> Masked:
         rest = None if count is None else len(mask) - count
         return cls(mask, positions(mask, count), positions(~mask, rest))
 
     @classmethod
-    def draw(cls, graph: Graph, rate: float) -> "Masked":
+    def draw(cls, graph: Graph, rate: float) -> Masked:
         return cls.of(choose_nodes(graph, rate), _count(graph, rate))
 
 

@@ -39,12 +39,12 @@ class Pattern:
     num_cols: int
 
     @classmethod
-    def from_sorted(cls, row: Tensor, col: Tensor, shape: tuple[int, int]) -> "Pattern":
+    def from_sorted(cls, row: Tensor, col: Tensor, shape: tuple[int, int]) -> Pattern:
         bounds = torch.arange(shape[0] + 1, device=row.device)
         return cls(torch.searchsorted(row.contiguous(), bounds), col.contiguous(), shape[1])
 
     @classmethod
-    def of_table(cls, columns: Tensor, num_cols: int) -> "Pattern":
+    def of_table(cls, columns: Tensor, num_cols: int) -> Pattern:
         """Row i has the columns `columns[i]`."""
         rows, each = columns.shape
         ptr = torch.arange(rows + 1, device=columns.device) * each
@@ -68,7 +68,7 @@ class Pattern:
         return self.col.add(self.row, alpha=self.num_cols)
 
     @cached_property
-    def with_diagonal(self) -> tuple["Pattern", Tensor]:
+    def with_diagonal(self) -> tuple[Pattern, Tensor]:
         """Each row i led by (i, i); and where those entries went, and then the old ones."""
         numbers = torch.arange(len(self.ptr), device=self.ptr.device)
         ptr, moved = self.ptr + numbers, torch.arange(len(self.col), device=self.ptr.device)
@@ -77,11 +77,11 @@ class Pattern:
         return Pattern(ptr, col, self.num_cols), slots
 
     @cached_property
-    def _by_column(self) -> tuple["Pattern", Tensor]:
+    def _by_column(self) -> tuple[Pattern, Tensor]:
         row, order = self.col.sort(stable=True)
         return Pattern.from_sorted(row, self.row.take(order), self.shape[::-1]), order
 
-    def keep(self, value: Tensor, mask: Tensor) -> tuple["Pattern", Tensor]:
+    def keep(self, value: Tensor, mask: Tensor) -> tuple[Pattern, Tensor]:
         """The entries that `mask` marks, and their values."""
         if mask.shape != self.col.shape or mask.dtype != torch.bool:
             raise ValueError(f"A mask needs true or false for each of {len(self.col)} entries.")
@@ -96,7 +96,7 @@ class Pattern:
         launch(entries.keep, parts, self.ptr, self.col, value, mask, ptr, col, values)
         return Pattern(ptr, col, self.num_cols), values
 
-    def transpose(self, value: Tensor) -> tuple["Pattern", Tensor]:
+    def transpose(self, value: Tensor) -> tuple[Pattern, Tensor]:
         """The transposed pattern, and the values in its order."""
         (rows, cols), count = self.shape, len(self.col)
         if not value.is_cpu:

@@ -41,7 +41,7 @@ class Sparse:
         return _Product.apply(self.value, dense, bias, self)
 
     @property
-    def T(self) -> "Sparse":
+    def T(self) -> Sparse:
         if self.value.requires_grad and torch.is_grad_enabled():
             places = torch.arange(len(self.value), device=self.device)
             pattern, order = self.pattern.transpose(places)
@@ -49,7 +49,7 @@ class Sparse:
         return self if self.symmetric else self._transpose
 
     @cached_property
-    def _transpose(self) -> "Sparse":
+    def _transpose(self) -> Sparse:
         return Sparse(*self.pattern.transpose(self.value.detach()))
 
     def transposed_times(self, dense: Tensor) -> Tensor:
@@ -58,20 +58,20 @@ class Sparse:
         quick = None if plain else self.pattern.transposed_times(self.value, dense)
         return self.T @ dense if quick is None else quick
 
-    def keep(self, mask: Tensor, symmetric: bool = False) -> "Sparse":
+    def keep(self, mask: Tensor, symmetric: bool = False) -> Sparse:
         """The matrix with only the entries that `mask` marks."""
         return Sparse(*self.pattern.keep(self.value, mask), symmetric)
 
-    def masked(self, mask: Tensor) -> "Sparse":
+    def masked(self, mask: Tensor) -> Sparse:
         """Zero but for the entries that `mask` marks. A GPU would wait to learn their number."""
         return self.keep(mask) if mask.is_cpu else Sparse(self.pattern, self.value * mask)
 
-    def dropout(self, p: float) -> "Sparse":
+    def dropout(self, p: float) -> Sparse:
         kept = self.masked(bernoulli(self.value.shape, 1 - p, self.device))
         kept.value.div_(1 - p)
         return kept
 
-    def index_rows(self, rows: Tensor, entries: int | None = None) -> "Sparse":
+    def index_rows(self, rows: Tensor, entries: int | None = None) -> Sparse:
         """The sparse form of `dense[rows]`, which has so many `entries`."""
         old = self.pattern
         found, ptr = join_ranges(old.ptr, rows, entries)
@@ -90,11 +90,11 @@ class Sparse:
         return csr_array(arrays, shape=self.shape)
 
     @classmethod
-    def from_scipy(cls, matrix: csr_array) -> "Sparse":
+    def from_scipy(cls, matrix: csr_array) -> Sparse:
         ptr, col, value = map(torch.from_numpy, (matrix.indptr, matrix.indices, matrix.data))
         return cls(Pattern(ptr.long(), col.long(), matrix.shape[1]), value)
 
-    def to(self, device: torch.device) -> "Sparse":
+    def to(self, device: torch.device) -> Sparse:
         old = self.pattern
         pattern = Pattern(old.ptr.to(device), old.col.to(device), old.num_cols)
         return Sparse(pattern, self.value.to(device), self.symmetric)

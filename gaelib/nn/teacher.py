@@ -1,15 +1,12 @@
 """A moving average of a network's weights."""
 
 from copy import deepcopy
-from typing import TypeVar
 
 import torch
 from torch import Tensor, nn
 
-M = TypeVar("M", bound=nn.Module)
 
-
-def frozen_copy(student: M) -> M:
+def frozen_copy[M: nn.Module](student: M) -> M:
     return deepcopy(student).requires_grad_(False)
 
 

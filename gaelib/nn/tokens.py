@@ -29,7 +29,7 @@ class Tokenized:
     token: Tensor
 
     @classmethod
-    def at(cls, masked: Tensor, rows: Features, token: Tensor) -> "Tokenized":
+    def at(cls, masked: Tensor, rows: Features, token: Tensor) -> Tokenized:
         """The token for the marked nodes, and `rows` in turn for the others."""
         return cls(rows, torch.where(masked, rows.shape[0], (~masked).cumsum(0) - 1), token)
 
@@ -44,10 +44,10 @@ class Tokenized:
     def __matmul__(self, weight: Tensor) -> Tensor:
         return Tokenized(matmul(self.rows, weight), self.slot, _map(self.token, weight)).to_dense()
 
-    def index_rows(self, rows: Tensor) -> "Tokenized":
+    def index_rows(self, rows: Tensor) -> Tokenized:
         return replace(self, slot=self.slot.take(rows))
 
-    def dropout(self, p: float) -> "Tokenized":
+    def dropout(self, p: float) -> Tokenized:
         return replace(self, rows=dropout(self.rows, p))
 
     def distinct_rows(self) -> Tensor:
@@ -84,10 +84,10 @@ class Blended:
     def __matmul__(self, weight: Tensor) -> Tensor:
         return Blended(matmul(self.x, weight), self.share, _map(self.token, weight)).to_dense()
 
-    def index_rows(self, rows: Tensor) -> "Blended":
+    def index_rows(self, rows: Tensor) -> Blended:
         return Blended(index_rows(self.x, rows), self.share.gather(0, rows), self.token)
 
-    def dropout(self, p: float) -> "Blended":
+    def dropout(self, p: float) -> Blended:
         return replace(self, x=dropout(self.x, p))
 
     def to_dense(self) -> Tensor:

@@ -54,7 +54,7 @@ class TypedEdges:
         pattern = Pattern.from_sorted(target, source, (nodes, nodes))
         return Edges(Sparse(pattern, torch.ones(len(source), device=source.device)))
 
-    def keep(self, mask: Tensor, symmetric: bool = False) -> "TypedEdges":
+    def keep(self, mask: Tensor, symmetric: bool = False) -> TypedEdges:
         masks = mask.split([len(edges) for edges in self.relations.values()])
         kept = {name: edges.keep(m) for (name, edges), m in zip(self.relations.items(), masks)}
         return replace(self, relations=kept)

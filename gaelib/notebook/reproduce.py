@@ -45,7 +45,7 @@ class Notebook:
     def __post_init__(self) -> None:
         try:
             self.node = nbformat.read(self.path, as_version=4)
-        except (ValueError, AttributeError, nbformat.ValidationError):
+        except ValueError, AttributeError, nbformat.ValidationError:
             raise ValueError(f"{self.path} is not a Jupyter notebook.") from None
         self.node.metadata.setdefault("language_info", {"name": "python"})
         self.node.metadata["kernelspec"] = {"name": "python3", "display_name": "Python 3"}

@@ -63,7 +63,7 @@ def _executed(path: Path) -> Any:
     """The notebook at `path` if papermill wrote it, or else None."""
     try:
         node = nbformat.read(path, as_version=4)
-    except (OSError, ValueError, AttributeError, nbformat.ValidationError):
+    except OSError, ValueError, AttributeError, nbformat.ValidationError:
         return None
     return node if node.metadata.get("papermill", {}).get("start_time") else None
 

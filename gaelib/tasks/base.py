@@ -53,7 +53,7 @@ class Split(ABC):
 
     @classmethod
     @abstractmethod
-    def draw(cls, graph: Data, seed: int) -> "Split":
+    def draw(cls, graph: Data, seed: int) -> Split:
         """The split of a cleaned graph for this seed."""
 
     @property

@@ -22,7 +22,7 @@ class ClusterSplit(Split):
     trains_as = "clustering"
 
     @classmethod
-    def draw(cls, graph: Data, seed: int) -> "ClusterSplit":
+    def draw(cls, graph: Data, seed: int) -> ClusterSplit:
         return cls(unlabelled(graph), seed, class_labels(graph, "Clustering"))
 
     def score(self, z: Tensor) -> Reading:

@@ -32,7 +32,7 @@ class GraphSplit(Split):
     revision = 2
 
     @classmethod
-    def draw(cls, graph: Data, seed: int) -> "GraphSplit":
+    def draw(cls, graph: Data, seed: int) -> GraphSplit:
         labels = class_labels(graph, "Graph classification", len(graph.graph_ptr) - 1)
         if len(labels) > MOST_GRAPHS:
             raise ValueError(f"The SVM takes up to {MOST_GRAPHS:,} graphs, not {len(labels):,}.")

@@ -25,7 +25,7 @@ class HeteroSplit(NodeSplit):
     kind, trains_as = TYPED, "hetero_classification"
 
     @classmethod
-    def draw(cls, graph: HeteroData, seed: int) -> "HeteroSplit":
+    def draw(cls, graph: HeteroData, seed: int) -> HeteroSplit:
         labelled = [name for name, store in graph.node_items() if "y" in store]
         if len(labelled) != 1:
             raise ValueError(f"Exactly one node type must have labels y; here {labelled} have.")
@@ -39,7 +39,7 @@ class HeteroSplit(NodeSplit):
         return cls(**vars(inner) | {"graph": visible}, target=labelled[0])
 
     @cached_property
-    def released(self) -> "HeteroSplit":
+    def released(self) -> HeteroSplit:
         """The authors' 60/20/20 split of all nodes, in which an unlabelled movie is all zeros."""
         nodes = torch.arange(self.rows)
         nodes = nodes if self.labels.dim() == 2 else nodes[self.labels >= 0]

@@ -50,7 +50,7 @@ class LinkSplit(Split):
     released_code_peeks = False
 
     @classmethod
-    def draw(cls, graph: Data, seed: int) -> "LinkSplit":
+    def draw(cls, graph: Data, seed: int) -> LinkSplit:
         """The pairs that the graph carries from `RandomLinkSplit`, and else random ones."""
         rng, nodes = np.random.default_rng(seed), graph.num_nodes
         parts = [_given(graph, "test"), _given(graph, "val")]

@@ -37,7 +37,7 @@ class NodeSplit(Split):
     revision = 2
 
     @classmethod
-    def draw(cls, graph: Data, seed: int) -> "NodeSplit":
+    def draw(cls, graph: Data, seed: int) -> NodeSplit:
         """The graph's own split if it has one, else a random 10/10/80 of the labelled nodes."""
         several = torch.is_tensor(graph.y) and graph.y.dim() == 2 and graph.y.shape[1] > 1
         labels = (graph.y > 0).long() if several else class_labels(graph, "Node classification")

@@ -50,7 +50,7 @@ class Table:
     comments: tuple[str, ...] = ()
 
     @cached_property
-    def columns(self) -> list["Column"]:
+    def columns(self) -> list[Column]:
         named = zip(self.header or [""] * self.frame.shape[1], self.frame.items())
         return [Column(self, place, name, cells) for place, (name, (_, cells)) in enumerate(named)]
 
@@ -68,7 +68,7 @@ class Table:
         line = "" if row is None else f", {self.row_word} {self.frame.index[row]}"
         return ValueError(f"{self.origin}{line}{where}: {problem}")
 
-    def find(self, wanted: Choice | None) -> "Column | None":
+    def find(self, wanted: Choice | None) -> Column | None:
         """The column that the user named, in any letter case, or gave by position."""
         text, names, count = str(wanted).strip(), self.header or [], len(self.columns)
         if wanted is None or wanted is False or (text.lower() == "none" and text not in names):
@@ -89,7 +89,7 @@ class Column:
     place: int
     name: str
     cells: pd.Series
-    parts: list["Column"] | None = None  # of vectors
+    parts: list[Column] | None = None  # of vectors
 
     def __str__(self) -> str:
         return self.name or f"column {self.place + 1}"

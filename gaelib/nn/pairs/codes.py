@@ -1,7 +1,5 @@
 """Short vectors whose dot products say how alike two nodes are, in place or in content."""
 
-from typing import TypeAlias
-
 import numpy as np
 import torch
 import torch.nn.functional as F
@@ -14,7 +12,7 @@ from gaelib.nn.features import Features, dense, index_rows
 from gaelib.nn.linear import product
 from gaelib.nn.sparse import Sparse
 
-Rows: TypeAlias = csr_array | np.ndarray
+type Rows = csr_array | np.ndarray
 
 FITTED_ROWS = 20_000
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from functools import cached_property, partial
-from typing import TypeAlias
 
 import numpy as np
 import torch
@@ -13,7 +12,7 @@ from gaelib.nn.pairs.reached import Reached, scratch_for
 from gaelib.nn.sparse import Sparse
 
 # A row for each node of a block, and a column for each node of the graph.
-Table: TypeAlias = Reached | Tensor
+type Table = Reached | Tensor
 
 # Dense tables are exact, and may take this many multiply-adds for all nodes together.
 DENSE_WORK = 3e10

@@ -39,7 +39,7 @@ class Reached:
     def _parts(self, work: int) -> int:
         return min(len(self.scratch), threads_for(8 * work))
 
-    def __matmul__(self, matrix: csr_array) -> "Reached":
+    def __matmul__(self, matrix: csr_array) -> Reached:
         ptr, col, value = _arrays(matrix)
         paths = np.zeros_like(self.stop)
         launch(reach.count_onward, self._parts(len(self.col)), *self.rows, ptr, paths)
