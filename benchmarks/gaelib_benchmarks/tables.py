@@ -60,9 +60,13 @@ def summary_table(timings: pd.DataFrame) -> Table:
     return frame_table(summary, "The geometric mean of the speed-ups, and their range.")
 
 
-def seven_cases(timings: pd.DataFrame) -> str:
+def _case_ratios(timings: pd.DataFrame) -> pd.Series:
     rows = with_ratios(timings).query("device == 'cpu' and timed == 'fit'")
-    ratios = rows[rows["dataset"].map(CASES) == rows["method"]]["ratio"]
+    return rows[rows["dataset"].map(CASES) == rows["method"]]["ratio"]
+
+
+def seven_cases(timings: pd.DataFrame) -> str:
+    ratios = _case_ratios(timings)
     named = listing([f"{method_title(method)} on {name}" for name, method in CASES.items()])
     return (
         f"The goal of 20 times, and nowhere under 8, is set on {named}. There the geometric mean "
@@ -88,11 +92,13 @@ def ratio_figure(timings: pd.DataFrame) -> Figure:
     return figure
 
 
-def headline(timings: pd.DataFrame) -> str:
-    summary = summary_table(timings).data.query("device == 'cpu' and timed == 'fit'")
-    (row,) = summary[summary["methods"] == "gae, maskgae, lrgae7"].itertuples()
+def headline(timings: pd.DataFrame, older: pd.DataFrame) -> str:
+    new, old = (
+        f"{gmean(ratios):.1f} times as fast (from {ratios.min():.1f} to {ratios.max():.1f})"
+        for ratios in map(_case_ratios, (timings, older))
+    )
     return (
-        f"On two CPU cores, a training step of GAE, MaskGAE or lrGAE 7 is {row.speedup:.1f} times "
-        f"as fast as in plain PyG. That is the geometric mean over seven data sets, of ratios from "
-        f"{row.lowest:.1f} to {row.highest:.1f}."
+        f"Beside plain PyG on two CPU cores, a training step of GAE, MaskGAE or lrGAE 7 is {new} "
+        f"with AVX-512, and {old} on an older processor with AVX2. Those are geometric means "
+        "over seven data sets."
     )

@@ -159,8 +159,8 @@ def _merged_weights(
     starts = is_first[members]
     run = starts.cumsum() - 1
     # Summing each direction apart gives an edge and its mirror exactly the same weight.
-    sums = np.bincount(2 * run + is_forward[members], values[members], 2 * starts.sum())
-    sums = sums.reshape(-1, 2)
+    slots = 2 * run + is_forward[members]
+    sums = np.bincount(slots, values[members], 2 * starts.sum()).reshape(-1, 2)
     merged[in_run[is_first]] = sums.sum(1) / (sums > 0).sum(1)
     return torch.from_numpy(merged)
 

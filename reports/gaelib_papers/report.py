@@ -70,6 +70,7 @@ def headline() -> str:
             "Quoted": cora["published"],
         }
     )
+    faster = speed.headline(read_timings(), read_timings(kind="speed/avx2"))
     return (
         "On Cora, with MaskGAE at the lrGAE paper's settings and colaGAE as "
         "[we read it](docs/colagae.md). Test data chooses nothing in our figure; the optimistic "
@@ -79,7 +80,7 @@ def headline() -> str:
         f"{tally(cells)} [The reproduction report](reports/README.md) has every table, its wide "
         "gaps, and a verdict on each claim.\n\n"
         f"{defaults()}\n\n"
-        f"{speed.headline(read_timings())} See [the speed notebook](notebooks/speed.ipynb).\n"
+        f"{faster} See [the speed notebook](notebooks/speed.ipynb).\n"
     )
 
 
