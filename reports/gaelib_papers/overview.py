@@ -64,7 +64,10 @@ def best_against_best(runs: pd.DataFrame) -> Table:
     for column in "method", "quoted method":
         both[column] = both[column].map(method_title)
     both["metric"] = both["metric"].map(metric_title)
-    caption = f"We match or beat {matched} of the {len(both)} columns that have three seeds."
+    caption = (
+        f"To one decimal, we match or beat {matched} of the {len(both)} columns that have three "
+        f"seeds. Unrounded, we are ahead in {(both['ours'] > both['quoted']).sum()}."
+    )
     return frame_table(both.drop(columns=["task", "validation"]), caption)
 
 
