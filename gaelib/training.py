@@ -5,8 +5,7 @@ import math
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field, replace
-from functools import partial
+from dataclasses import dataclass, field
 
 import torch
 from torch import Tensor
@@ -28,7 +27,6 @@ from gaelib.nn.precision import mixed_precision
 from gaelib.nn.subgraphs import walk_subgraphs
 from gaelib.nn.typed_inputs import typed_schema
 from gaelib.progress import progress
-from gaelib.replay import Replayed
 from gaelib.runtime import seeded, uses_bfloat16
 
 # Called with the model, the training graph and the epoch; returns True to stop training.
@@ -73,14 +71,13 @@ def train(
                 "Training in mini-batches (epochs=%d), on subgraphs around %s of the %s nodes.",
                 epochs, f"{min(settings.batch_nodes, graph.num_nodes):,}", f"{graph.num_nodes:,}",
             )  # fmt: skip
-        take_step = _stepper(model.method, objectives, graph)
         for epoch in progress(range(1, epochs + 1), recipe.method):
             start = time.perf_counter()
             model.train().method.start_epoch((epoch - 1) / epochs)
             _set_rates(objectives, model.method.lr_factor())
             batches = _batches(graph, settings)
             steps = (batch for batch in batches for _ in range(model.method.steps(batch)))
-            losses = [take_step(batch) for batch in steps]
+            losses = [step(model.method, objectives, batch) for batch in steps]
             loss = torch.stack(losses).double().mean().item()
             if not math.isfinite(loss):
                 raise FloatingPointError(
@@ -136,24 +133,10 @@ def _batches(graph: Graph, settings: Settings) -> Iterable[Graph]:
     return (part for part in parts if len(part.edges))
 
 
-def _stepper(
-    method: Method, objectives: list[Objective], graph: Graph
-) -> Callable[[Graph], Tensor]:
-    """What takes a step on a batch. Where a GPU gets the same graph every time, it replays one."""
-    whole = type(graph) is Graph and graph.graph_ptr is None and not method.settings.minibatch
-    if not (graph.device.type == "cuda" and whole and method.replayable and method.all_built_in):
-        return partial(step, method, objectives)
-    fixed = partial(step, method, objectives, replace(graph, fixed_shapes=True))
-    replayed = Replayed(fixed, (each.optimizer for each in objectives), graph.device)
-    return lambda _: replayed()
-
-
 def _set_rates(objectives: list[Objective], factor: float | None) -> None:
     for objective in objectives if factor is not None else ():
         for group in objective.optimizer.param_groups:
-            rate = group.setdefault("initial_lr", group["lr"]) * factor
-            # A replayed step reads its rate from one tensor.
-            group["lr"] = group["lr"].fill_(rate) if torch.is_tensor(group["lr"]) else rate
+            group["lr"] = group.setdefault("initial_lr", group["lr"]) * factor
 
 
 @contextmanager

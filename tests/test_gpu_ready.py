@@ -1,4 +1,4 @@
-"""Steps that a GPU replays as one CUDA graph: fixed shapes, and no value read back.
+"""Steps that a GPU could replay as one CUDA graph: fixed shapes, and no value read back.
 
 torch's meta device has shapes but no values, so only such a step runs on it.
 """
@@ -7,15 +7,10 @@ from dataclasses import replace
 
 import pytest
 import torch
-from conftest import needs_cuda
 from graphs import assert_same, communities, view
 
 import gaelib
-from gaelib import replay, training
-from gaelib.data.convert import as_graph
-from gaelib.methods import METHODS
 from gaelib.methods.base import Objective
-from gaelib.methods.recipe import method_class
 from gaelib.model import Model
 from gaelib.nn import encoder, feature_loss, masking, negatives
 from gaelib.nn.graph import Edges, Graph
@@ -23,11 +18,14 @@ from gaelib.nn.schema import Schema
 from gaelib.training import step
 
 META = torch.device("meta")
-READY = sorted(name for name in METHODS.built_in if method_class(name).replayable)
+READY = ["gae", "gae_dot", "vgae", "arga", "arvga", "sage", "colagae", "dgi", "gmi", "mvgrl"]
+READY += ["sugrl", "gae_f", "graphmae", "graphmae2", "lrgae2", "lrgae3", "lrgae4", "bandana"]
+HIDE_EDGES = ["maskgae", "s2gae", "mgae", "lrgae5", "lrgae6", "lrgae7", "lrgae8", "grace", "gca"]
+HIDE_EDGES += ["bgrl", "cca_ssg"]
 
 
-def step_on_meta(name):
-    graph = view(communities(), "cpu", sparse=False)
+def step_on_meta(name, sparse):
+    graph = view(communities(), "cpu", sparse=sparse)
     graph = Graph(graph.x.to(META), Edges(graph.edges.matrix.to(META)), fixed_shapes=True)
     method = Model(gaelib.recipe(name), Schema(features=graph.x.shape[1])).to(META).method
     method.prepare(graph)
@@ -36,9 +34,11 @@ def step_on_meta(name):
     return loss, trained
 
 
-@pytest.mark.parametrize("name", READY)
-def test_a_step_needs_no_values(name):
-    loss, trained = step_on_meta(name)
+@pytest.mark.parametrize(
+    "name, sparse", [(name, False) for name in READY + HIDE_EDGES] + [(n, True) for n in HIDE_EDGES]
+)
+def test_a_step_needs_no_values(name, sparse):
+    loss, trained = step_on_meta(name, sparse)
     assert loss.is_meta and loss.shape == ()
     assert any(parameter.grad is not None for parameter in trained)
 
@@ -92,31 +92,3 @@ def test_isolated_nodes_hide_nothing_under_fixed_shapes(device):
     graph = replace(view(data, device), fixed_shapes=True)
     hidden = [masking.mask_paths(graph, 1 / data.num_nodes).any().item() for _ in range(20)]
     assert sum(hidden) < 5  # one walk, which starts at one of the two linked nodes now and then
-
-
-def losses_and_replays(monkeypatch, method, warm_up, **settings):
-    made = []
-    monkeypatch.setattr(replay, "WARM_UP_STEPS", warm_up)
-    monkeypatch.setattr(
-        training, "Replayed", lambda *parts: made.append(replay.Replayed(*parts)) or made[-1]
-    )
-    recipe = gaelib.recipe(method, epochs=12, precision="float32", **settings)
-    _, history = training.train(recipe, as_graph(communities()), 0, torch.device("cuda", 0))
-    return history.loss, any(each.recording for each in made)
-
-
-@needs_cuda
-@pytest.mark.parametrize("name", READY)
-def test_replayed_steps_equal_those_that_python_takes(name, monkeypatch):
-    plain, _ = losses_and_replays(monkeypatch, name, warm_up=1000)
-    losses, replayed = losses_and_replays(monkeypatch, name, warm_up=2)
-    assert replayed and losses == pytest.approx(plain, rel=0.01, abs=1e-3)
-
-
-@needs_cuda
-def test_a_step_that_waits_or_is_a_users_is_not_replayed(monkeypatch):
-    class Mine(method_class("maskgae")):
-        pass
-
-    assert not losses_and_replays(monkeypatch, "lrgae5", 2, loss="infonce")[1]
-    assert not losses_and_replays(monkeypatch, Mine, 2)[1]

@@ -40,7 +40,6 @@ class AugMAE(GraphMAE):
 
     Settings = AugMAESettings
     recipe_file = "augmae"
-    replayable = False  # the generator's share grows from epoch to epoch
 
     def build(self) -> None:
         super().build()

@@ -32,7 +32,6 @@ class Bandana(Method):
 
     Settings = BandanaSettings
     recipe_file = "bandana"
-    replayable = True
 
     def build(self) -> None:
         s = self.settings

@@ -57,14 +57,11 @@ class Method(nn.Module):
     needs_features: ClassVar[bool] = True
     # Whether `graph.x` may be one of gaelib's sparse types, which is faster on wide features.
     sparse_features: ClassVar[bool] = True
-    # Whether a GPU may replay its step: one that suits `Graph.fixed_shapes`, and in which nothing
-    # but tensors changes from call to call. A user's step is never replayed.
-    replayable: ClassVar[bool] = False
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
-        if not cls.__module__.startswith("gaelib."):
-            cls.sparse_features, cls.replayable = vars(cls).get("sparse_features", False), False
+        if not cls.__module__.startswith("gaelib.") and "sparse_features" not in vars(cls):
+            cls.sparse_features = False
 
     def __init__(self, settings: Any, schema: Schema) -> None:
         super().__init__()
@@ -97,14 +94,11 @@ class Method(nn.Module):
         ends = s.input_dropout, s.plain_last, s.last_heads, s.attention_dropout
         return Encoder([self.num_features, *widths], *layer, *ends)
 
-    @property
-    def all_built_in(self) -> bool:
-        """Whether no setting names a part of the user's."""
-        return not any(isinstance(value, Named) for value in vars(self.settings).values())
-
     def admit(self, graph: Graph) -> Graph:
         """`graph` as this method takes it: a user's code gets ordinary tensors."""
-        if self.sparse_features and self.all_built_in:
+        if self.sparse_features and not any(
+            isinstance(value, Named) for value in vars(self.settings).values()
+        ):
             return graph
         if not isinstance(graph, TypedGraph):
             return graph.with_x(dense(graph.x))

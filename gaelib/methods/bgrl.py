@@ -25,7 +25,6 @@ class BGRL(Method):
 
     Settings = BGRLSettings
     recipe_file = "bgrl"
-    replayable = True
 
     def prepare(self, graph: Graph) -> None:
         width = self.settings.width

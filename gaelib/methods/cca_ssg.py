@@ -22,7 +22,6 @@ class CCASSG(Method):
 
     Settings = CCASSGSettings
     recipe_file = "cca_ssg"
-    replayable = True
 
     def standardised(self, graph: Graph) -> Tensor:
         z = self.encoder(dropped(graph, self.settings.edge_drop, self.settings.feature_drop))[-1]

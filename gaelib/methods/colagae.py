@@ -37,7 +37,6 @@ class ColaGAE(Method):
 
     Settings: ClassVar[Any] = ColaGAESettings
     recipe_file = "colagae"
-    replayable = True
 
     def prepare(self, graph: Graph) -> None:
         width = self.settings.width

@@ -14,7 +14,6 @@ class DGI(Method):
     """The BCE of hᵀ B σ(mean H) + c: true for the graph's rows, false with features shuffled."""
 
     recipe_file = "dgi"
-    replayable = True
 
     def build(self) -> None:
         width = self.settings.width

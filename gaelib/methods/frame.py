@@ -78,7 +78,6 @@ class EdgeFrame(Method):
 
     Settings = EdgeFrameSettings
     tasks: ClassVar[tuple[str, ...]] = ALL_TASKS
-    replayable = True
 
     def build(self) -> None:
         s = self.settings

@@ -30,7 +30,6 @@ class GMI(Method):
 
     Settings = GMISettings
     recipe_file = "gmi"
-    replayable = True
 
     def build(self) -> None:
         s = self.settings

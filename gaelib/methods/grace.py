@@ -35,7 +35,6 @@ class GRACE(Method):
 
     Settings: ClassVar[Any] = GRACESettings
     recipe_file = "grace"
-    replayable = True
 
     def build(self) -> None:
         s = self.settings

@@ -32,7 +32,6 @@ class GraphMAE(Method):
 
     Settings = GraphMAESettings
     recipe_file = "graphmae"
-    replayable = True
 
     def build(self) -> None:
         s = self.settings

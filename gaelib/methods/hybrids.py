@@ -21,7 +21,6 @@ class LrGAE7WithPaths(EdgeFrame):
 
     tasks = ("link_prediction",)
     recipe_file = "hybrids"
-    replayable = False  # PathGAE draws its examples on the CPU
 
     def build(self) -> None:
         super().build()
@@ -50,7 +49,6 @@ class LrGAE7WithHops(EdgeFrame):
     tasks = NODE_TASKS  # its links are lrGAE 7's alone
     recipe_file = "hybrids"
     remembers_nodes = True
-    replayable = False
 
     def build(self) -> None:
         super().build()

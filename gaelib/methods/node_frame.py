@@ -45,7 +45,6 @@ class NodeFrame(Method):
     """
 
     Settings = NodeFrameSettings
-    replayable = True
 
     def build(self) -> None:
         s, features = self.settings, self.num_features

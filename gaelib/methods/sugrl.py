@@ -31,7 +31,6 @@ class SUGRL(Method):
 
     Settings = SUGRLSettings
     recipe_file = "sugrl"
-    replayable = True
 
     def neighbour_mean(self, graph: Graph) -> Sparse:
         """Averages five draws among each node's neighbours and itself."""

@@ -24,7 +24,6 @@ class DotGAE(Method):
 
     Settings: ClassVar[Any] = DotGAESettings
     recipe_file = "gae_dot"
-    replayable = True
 
     def codes(self, graph: Graph) -> tuple[Tensor, Tensor | float]:
         """The rows to decode, and what drawing them adds to the loss."""

@@ -119,7 +119,7 @@ class Graph:
     nodes: Tensor | None = None  # in a sampled subgraph, each node's number in the whole graph
     side: Tensor | None = None  # in a two-sided graph, True for the nodes of the second side
     edge_time: Tensor | None = None  # when each edge first appeared, in the order of `edges`
-    # In a step that a GPU replays, no shape may depend on a random draw.
+    # No shape then depends on a random draw, as a step needs that a GPU is to replay.
     fixed_shapes: bool = False
 
     @property

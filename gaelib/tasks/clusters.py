@@ -8,7 +8,6 @@ from torch import Tensor
 from torch_geometric.data import Data
 
 from gaelib.tasks.base import Reading, Split, class_labels, unlabelled
-from gaelib.tasks.kmeans import kmeans
 
 STARTS = 10
 
@@ -26,12 +25,9 @@ class ClusterSplit(Split):
         return cls(unlabelled(graph), seed, class_labels(graph, "Clustering"))
 
     def score(self, z: Tensor) -> Reading:
-        labels, count = self.labels.numpy(), int(self.labels.max()) + 1
-        if z.is_cuda:
-            found = kmeans(z, count, STARTS, self.seed).cpu().numpy()
-        else:
-            found = KMeans(count, n_init=STARTS, random_state=self.seed).fit_predict(z.numpy())
-        pair = labels[labels >= 0], found[labels >= 0]
+        kmeans = KMeans(int(self.labels.max()) + 1, n_init=STARTS, random_state=self.seed)
+        labels = self.labels.numpy()
+        pair = labels[labels >= 0], kmeans.fit_predict(z.cpu().numpy())[labels >= 0]
         scores = {
             "nmi": 100 * normalized_mutual_info_score(*pair),
             "ari": 100 * adjusted_rand_score(*pair),
