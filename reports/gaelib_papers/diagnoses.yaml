@@ -8,9 +8,11 @@
   but_for: [colagae, "colagae[gcn]", "colagae[mlp]", "colagae[gat]", "colagae[sage]", "colagae[grace]"]
 
 - title: The authors' way of reading a run
-  text: The same runs come nearer under the authors' classifier, with the checkpoint chosen on test
-    data.
-  cells: {verdict: [below, protocol]}
+  text: The same runs come nearer when they are read as the lrGAE scripts read them. That means their
+    classifier and a checkpoint chosen on test data or, for links, an encoder that sees the validation
+    edges.
+  cells: {table: [lrGAE 3, lrGAE 4, lrGAE 9, lrGAE 10, lrGAE 11]}
+  but_for: [rgcn, han, hgt, shgn]  # those scripts have no supervised rows
   check: optimistic
 
 - title: The method's own settings do better
@@ -57,7 +59,7 @@
   check: {variant: typed_inputs=given}
 
 - title: No cause found
-  text: No check closes a third of these gaps. colaGAE has no released code, and its paper leaves out
+  text: No check that we ran closes a third of these gaps. colaGAE has no released code, and its paper leaves out
     most settings, so its gaps may be ours. AUG-MAE follows its own paper, because the schedule in the
     lrGAE code leaves its valid range. A gap on one seed may be chance.
   cells: {verdict: [below, protocol]}

@@ -31,7 +31,8 @@ def why_below(causes: list[Cause]) -> Finding:
     checked = counts["figures"][counts.pop("checked")].sum()
     text = (
         f"Ours is over two points below {counted(counts['figures'].sum(), 'quoted figure')}. For "
-        f"{checked} of them, a run with one change closes a third of the gap or more."
+        f"{checked} of them, the authors' way of reading a run, or one change to it, closes a "
+        "third of the gap or more."
     )
     return text, frame_table(counts)
 
