@@ -8,6 +8,7 @@ import ctypes
 import gc
 import os
 import platform
+import sys
 from pkgutil import resolve_name
 from typing import Any
 
@@ -19,8 +20,14 @@ _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 def tune_process() -> None:
     """Comes before the imports. Collecting garbage among torch's objects costs two seconds."""
     gc.set_threshold(100_000)
-    atexit.register(gc.freeze)
+    atexit.register(_skip_last_collection)
     _keep_freed_memory()
+
+
+def _skip_last_collection() -> None:
+    # Triton, which comes with a CUDA build of torch, would report its objects as leaks.
+    if "triton" not in sys.modules:
+        gc.freeze()
 
 
 def run_tuned(function: str, *arguments: Any) -> None:

@@ -156,3 +156,13 @@ def test_tune_writes_a_recipe_that_embed_takes(call, files):
     assert call("embed edges.csv --recipe tuning/recipe.yaml -o a.csv")[0] is None
     recipe = gaelib.read_recipe("tuning/recipe.yaml")
     assert recipe["width"] in (5, 7) and (read("a.csv").shape[1] - 1) % recipe["width"] == 0
+
+
+def test_a_command_says_nothing_after_its_last_line(tmp_path):
+    (tmp_path / "edges.csv").write_text("a,b\n1,2\n2,3\n3,1\n3,4\n")
+    command = [sys.executable, "-m", "gaelib", "embed", "edges.csv", "-o", "out.csv"]
+    merged = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    lines = subprocess.run(
+        command, cwd=tmp_path, text=True, check=True, **merged
+    ).stdout.splitlines()
+    assert [line.split()[0] for line in lines] == ["Read", "Wrote"]
