@@ -23,13 +23,18 @@ def table_start(head: list[Row]) -> int:
         gap = head[start][0] > head[start - 1][0] + 1
         heads = not any(map(is_value, first)) and any(map(is_value, rows[start + 1]))
         is_header = heads or (known.is_known_header(first) and ids.isdisjoint(first[:2]))
-        is_grouping = start == 1 and len(set(above[0])) < len(first)  # such as Node, Size, Size
+        is_grouping = known.names_ends(first) or (start == 1 and _groups(above[0], first))
         is_prose = all(re.search(r":|(\b[^\W\d]+\s.*){3}", " ".join(row) + " ") for row in above)
         is_wide = any(first[1:]) and len(first) >= len(rows[-1]) - 1
         fits = gap or is_grouping or not full if is_header else not full and (gap or is_prose)
         if fits and is_wide and not (is_data or any(map(known.is_known_header, full))):
             return start
     return 0
+
+
+def _groups(row: list[str], names: list[str]) -> bool:
+    """Whether `row` has merged cells above `names`, which are saved as repeats or as blanks."""
+    return len(set(row) - {""} if row[0] and all(names) else set(row)) < len(names)
 
 
 def with_header(table: Table, header: bool | None, asked: list, role: str, others: list) -> Table:
