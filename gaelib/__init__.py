@@ -4,7 +4,7 @@ import warnings
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-__version__ = "0.6.0"
+__version__ = "0.7.0"
 
 # Importing PyG scripts two classes of its own, and a user can do nothing about that.
 warnings.filterwarnings("ignore", "`torch.jit.script` is not supported", FutureWarning)

@@ -114,3 +114,19 @@ def test_bad_settings_name_their_cause(method, overrides, message):
 def test_the_variant_spells_out_what_differs():
     assert gaelib.recipe("maskgae").variant == gaelib.recipe("maskgae", epochs=500).variant == ""
     assert gaelib.recipe("maskgae", mask="edge", lr="1e-3").variant == "lr=0.001,mask=edge"
+
+
+@pytest.mark.parametrize("method", ["raw", "propagation", "untrained"])
+def test_the_floors_cluster_by_direction_and_not_by_length(method):
+    graph = communities(300, 60)
+    graph.x = (graph.y[:, None] == torch.arange(60) % 3) * torch.randn(300, 1).mul(2).exp()
+    ours, plain = (
+        gaelib.benchmark("clustering", method, {"g": graph}, 1, scale_features=False, **changed)
+        for changed in ({}, {"normalize_embedding": False})
+    )
+    assert ours["value"][0] > plain["value"][0] + 20
+
+
+def test_a_cheap_recipe_finds_the_classes_of_a_graph_with_hubs(real):
+    real("Photo")
+    assert gaelib.benchmark("clustering", "gae_f", "Photo", 1, "tuned")["value"][0] > 38

@@ -64,6 +64,7 @@ def over_floors(cells: pd.DataFrame, runs: pd.DataFrame) -> Finding:
     text = (
         f"{(gains > 0).sum()} of {len(gains)} self-supervised cells beat the best of three floors "
         f"that learn nothing. The median difference is {_medians(summary)}. The best floor is "
-        "picked by its test score, which favours the floors."
+        "picked by its test score, which favours the floors. So does clustering their rows at "
+        "length 1, which the authors' settings do not."
     )
     return text, frame_table(summary, "A cell's score minus its column's best floor, in points.")

@@ -8,3 +8,5 @@ ACM: {missing_features: zeros}
 tuned:
   # Its features are too small for the short schedules, which were searched on zeros and ones.
   PubMed: {scale_features: true}
+  # After a short schedule the rows' lengths still follow these graphs' very uneven degrees.
+  clustering/Photo, Computers: {normalize_embedding: true}
