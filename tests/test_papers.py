@@ -130,11 +130,13 @@ def test_our_best_method_is_chosen_on_the_validation_scores_of_shared_seeds():
             runs("gae", [90.0] * 3, validation=80.0),
             runs("maskgae", [70.0] * 4, validation=[81.0, 81.0, 81.0, 0.0]),
             runs("lrgae7", [95.0], validation=99.0),
+            runs("raw", [75.0] * 3, validation=85.0),
+            runs("propagation", [72.0] * 3, validation=86.0),
         ]
     )
     best = overview.best_against_best(frame)
     assert best.data[["method", "seeds", "ours"]].values.tolist() == [["MaskGAE", 4, 70]]
-    assert "0 of the 1" in best.caption
+    assert "0 of the 1" in best.caption and best.data["floor"].item() == 72
 
 
 def test_the_findings_are_those_of_their_tables():

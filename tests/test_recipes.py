@@ -2,6 +2,8 @@ from itertools import product
 
 import numpy as np
 import pytest
+import torch
+from graphs import communities
 
 import gaelib
 from gaelib.data.catalogue import NAMES

@@ -21,6 +21,19 @@
   cells: {preset: [paper]}
   check: {preset: original}
 
+- title: The probe and the checkpoint
+  text: The colaGAE paper does not describe its classifier, and several of its rows are other authors'
+    figures. These cells come nearer under our optimistic reading. That shows what a protocol can be
+    worth, not that those authors chose on test data.
+  cells: {table: [colaGAE 2, colaGAE 3, colaGAE 4]}
+  but_for: [mlp, gcn, gat]  # a supervised row has one reading
+  check: optimistic
+
+- title: Our colaGAE is narrow
+  text: Its paper finds that width helps, but names one only for Cora. Ours are 128 or 300.
+  cells: {method: [colagae, "colagae[gcn]", "colagae[mlp]", "colagae[gat]", "colagae[sage]", "colagae[grace]"]}
+  check: {variant: width=512}
+
 - title: The lengths of the rows count
   text: k-means and the dot product see a row's length, which can follow its node's degree more than its
     class. The released scripts have an option that scales rows to length 1, off by default, and we

@@ -42,10 +42,7 @@ def _plain(runs: pd.DataFrame) -> pd.DataFrame:
     return current(runs[runs["variant"] == ""])
 
 
-def best_against_best(runs: pd.DataFrame) -> Table:
-    """In each column, the recipe that is best on validation beside the best quoted row."""
-    runs = _plain(runs[runs["task"].isin(["link_prediction", "node_classification"])])
-    runs = runs[~runs["method"].isin([*FLOORS, *supervised_methods()])]
+def _best_on_validation(runs: pd.DataFrame) -> pd.DataFrame:
     # Splits differ by seed, so methods are ranked on the seeds that they all have.
     shared = runs["validation"].where(runs["seed"] < FEWEST_SEEDS)
     groups = runs.assign(validation=shared).groupby([*COLUMN, "method", "preset"], as_index=False)
@@ -54,19 +51,27 @@ def best_against_best(runs: pd.DataFrame) -> Table:
         seeds=("seed", "size"), ours=("value", "mean"),
     )  # fmt: skip
     means = means[means.pop("ranked") == FEWEST_SEEDS].sort_values("validation", kind="stable")
+    return means.drop_duplicates(COLUMN, keep="last")
+
+
+def best_against_best(runs: pd.DataFrame) -> Table:
+    """In each column, the recipe that is best on validation beside the best quoted row."""
+    runs = _plain(runs[runs["task"].isin(["link_prediction", "node_classification"])])
+    floors = _best_on_validation(runs[runs["method"].isin(FLOORS)]).set_index(COLUMN)["ours"]
+    ours = _best_on_validation(runs[~runs["method"].isin([*FLOORS, *supervised_methods()])])
     quoted = published().dropna(subset="mean")
     best = quoted.loc[quoted.groupby(COLUMN, sort=False)["mean"].idxmax()]
     best = best.rename(columns={"method": "quoted method", "mean": "quoted"})
-    both = best[[*COLUMN, "quoted method", "quoted"]].merge(
-        means.drop_duplicates(COLUMN, keep="last")
-    )
+    both = best[[*COLUMN, "quoted method", "quoted"]].merge(ours)
+    both = both.join(floors.rename("floor"), COLUMN)
     matched = (both["ours"].round(1) >= both["quoted"].round(1)).sum()
     for column in "method", "quoted method":
         both[column] = both[column].map(method_title)
     both["metric"] = both["metric"].map(metric_title)
     caption = (
         f"To one decimal, we match or beat {matched} of the {len(both)} columns that have three "
-        f"seeds. Unrounded, we are ahead in {(both['ours'] > both['quoted']).sum()}."
+        f"seeds. Unrounded, we are ahead in {(both['ours'] > both['quoted']).sum()}. The floor "
+        "learns nothing, and is chosen in the same way."
     )
     return frame_table(both.drop(columns=["task", "validation"]), caption)
 

@@ -10,9 +10,10 @@ tuned:
   link_prediction: {dropout: 0.2, mask_rate: 0.7}
   graph_classification: {precision: float32}
   REDDIT-BINARY: {encoder: gcn}
-  # One normed GCN layer is all that so short a schedule trains on the larger graphs.
+  # A normed GCN is all that so short a schedule trains on the larger graphs.
   Photo, Computers: {encoder: gcn, layers: 1, norm: batch, dropout: 0.2, lr: 0.002, epochs: 120,
                      eval_every: 40}
+  clustering/Photo, Computers: {layers: 2, width: 256, embedding: last}
 # GraphMAE's repository, whose script the two successors took over.
 original:
   general: {source: ours, lr: 0.001, cosine_lr: true, clip: 0, mask_rate: 0.5, probe_decay: 0.0001}
