@@ -34,6 +34,12 @@
   cells: {method: [colagae, "colagae[gcn]", "colagae[mlp]", "colagae[gat]", "colagae[sage]", "colagae[grace]"]}
   check: {variant: width=512}
 
+- title: colaGAE's other encoders need a lower learning rate
+  text: We searched its settings with a GCN, and the other encoders inherit them. This rate is the
+    lowest in its paper's grid.
+  cells: {method: ["colagae[mlp]", "colagae[gat]", "colagae[sage]", "colagae[grace]"]}
+  check: {variant: lr=0.001}
+
 - title: The lengths of the rows count
   text: k-means and the dot product see a row's length, which can follow its node's degree more than its
     class. The released scripts have an option that scales rows to length 1, off by default, and we

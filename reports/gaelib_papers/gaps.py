@@ -45,7 +45,8 @@ def causes(cells: pd.DataFrame, runs: pd.DataFrame) -> list[Cause]:
             bar = fitting["value"] + SHARE_CLOSED * (fitting["published"] - fitting["value"])
             fitting, columns["check"] = fitting[fitting["check"] >= bar], f"with {name}"
         elif entry.get("list_checks"):
-            fitting = fitting.assign(tried=fitting["tried"].str.removesuffix("; "))
+            tried = fitting["tried"].str.removesuffix("; ")
+            fitting = fitting.assign(tried=tried.replace("", "nothing yet"))
             columns["tried"] = "tried, with the gain"
         if len(fitting):
             found.append(

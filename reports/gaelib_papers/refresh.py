@@ -18,7 +18,8 @@ QUIET = ["--IPKernelApp.log_level=CRITICAL"]
 
 def refresh(path: Path, live: bool, kernel: KernelManager | None) -> None:
     node = nbformat.read(path, as_version=4)
-    node.cells.insert(0, nbformat.v4.new_code_cell("%reset -f"))
+    # Only a shared kernel is reset: that drops `__main__.__spec__`, which Dask needs to start.
+    node.cells.insert(0, nbformat.v4.new_code_cell("%reset -f" if kernel else ""))
     options: dict = {"record_timing": False, "store_widget_state": False, "timeout": None}
     options |= {} if live else {"skip_cells_with_tag": "live"}
     options |= {"extra_arguments": QUIET, "km": kernel}
