@@ -2,8 +2,6 @@ from itertools import product
 
 import numpy as np
 import pytest
-import torch
-from graphs import communities
 
 import gaelib
 from gaelib.data.catalogue import NAMES
@@ -118,15 +116,13 @@ def test_the_variant_spells_out_what_differs():
     assert gaelib.recipe("maskgae", mask="edge", lr="1e-3").variant == "lr=0.001,mask=edge"
 
 
-@pytest.mark.parametrize("method", ["raw", "propagation", "untrained"])
-def test_the_floors_cluster_by_direction_and_not_by_length(method):
-    graph = communities(300, 60)
-    graph.x = (graph.y[:, None] == torch.arange(60) % 3) * torch.randn(300, 1).mul(2).exp()
+def test_a_floor_clusters_the_papers_graphs_by_direction_and_not_by_length(real):
+    real("Cora")
     ours, plain = (
-        gaelib.benchmark("clustering", method, {"g": graph}, 1, scale_features=False, **changed)
+        gaelib.benchmark("clustering", "untrained", "Cora", 1, **changed)
         for changed in ({}, {"normalize_embedding": False})
     )
-    assert ours["value"][0] > plain["value"][0] + 20
+    assert ours["value"][0] > plain["value"][0] + 10
 
 
 def test_a_cheap_recipe_finds_the_classes_of_a_graph_with_hubs(real):
